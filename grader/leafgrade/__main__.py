@@ -1,0 +1,3 @@
+from leafgrade.cli import main
+
+main()

@@ -1,0 +1,170 @@
+"""The plain records that every layer shares. The gradebook stores them as JSON."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Status = Literal["graded", "did-not-load", "missing", "needs-review"]
+
+# Fixed words only: free text from a run that saw hidden inputs could carry them to the student.
+Verdict = Literal["passed", "wrong", "error", "out-of-time", "out-of-memory", "stopped"]
+
+VERDICT_WORDS: dict[Verdict, str] = {
+    "passed": "passed",
+    "wrong": "wrong result",
+    "error": "raised an error",
+    "out-of-time": "ran out of time",
+    "out-of-memory": "ran out of memory",
+    "stopped": "ended its process or broke a sandbox limit",
+}
+
+
+class Rules(Struct, frozen=True):
+    """The settings that can change a `Result`. Points cannot: they apply afterwards."""
+
+    seed: int
+    tolerance: float
+    cpu_seconds: float  # for each topic
+    memory_mb: int
+
+
+class TopicInfo(Struct, frozen=True):
+    id: str
+    title: str
+    rule: str  # what the handout says about it
+    points: float  # the lab's default
+
+
+class MistakeInfo(Struct, frozen=True):
+    id: str
+    title: str
+    explanation: str
+
+
+class LabInfo(Struct, frozen=True):
+    """All that marks and reports need to know of a lab, so that they never load its code."""
+
+    name: str
+    title: str
+    topics: tuple[TopicInfo, ...]
+    mistakes: tuple[MistakeInfo, ...]
+    rules: Rules  # the lab's defaults
+    skeleton: str
+
+
+class Crash(Struct, frozen=True):
+    """Why a case gave no values."""
+
+    verdict: Verdict
+    message: str  # such as "ValueError: shapes (2,3) and (2,3) not aligned"; the student's text
+    line: int | None = None  # in the student's file
+    function: str = ""
+
+
+class Difference(Struct, frozen=True):
+    """One observed value that is wrong, as text to show in a fixed-width font."""
+
+    name: str  # such as "a.grad"
+    expected: str
+    got: str
+
+
+class Node(Struct, frozen=True):
+    """A tensor in a drawn computation graph. Operands come before the nodes that use them."""
+
+    name: str
+    operation: str = ""  # such as "+" or "@"; empty for a leaf
+    operands: tuple[str, ...] = ()
+    caption: str = ""  # such as "2x3, frozen"
+
+
+class FailingExample(Struct, frozen=True):
+    """An ungraded case that the file gets wrong."""
+
+    title: str  # such as "(a + b) + a"
+    script: str  # lines to paste at the end of the student's file
+    differences: tuple[Difference, ...] = ()  # one named "a.grad" marks the node "a" as wrong
+    crash: Crash | None = None
+    graph: tuple[Node, ...] = ()
+
+
+class Cause(Struct, frozen=True):
+    """A diagnosed mistake, and the other mistakes seen that follow from it."""
+
+    mistake: str
+    consequences: tuple[str, ...] = ()
+    example: FailingExample | None = None
+
+
+class Result(Struct, frozen=True):
+    """What became of one file's bytes. Nothing in it comes from a hidden case but `verdicts`.
+
+    A file that lost marks and has no `causes` is "cause not recognised". It has an `example`
+    unless the search found none.
+    """
+
+    verdicts: dict[str, Verdict] = {}  # by topic id; empty if either of the next two is set
+    load_failure: Crash | None = None  # the student's doing: did-not-load
+    machine_fault: str = ""  # ours: needs-review, and graded again on the next run
+    causes: tuple[Cause, ...] = ()  # root causes
+    example: FailingExample | None = None  # the smallest failing one
+    advisories: tuple[str, ...] = ()
+    wrong_outputs: str = ""  # a digest, equal for files with identical wrong example outputs
+    confined: bool = True
+
+    @property
+    def mistakes(self) -> list[str]:
+        """Every diagnosed id, root causes first."""
+        roots = [cause.mistake for cause in self.causes]
+        return roots + [later for cause in self.causes for later in cause.consequences]
+
+
+class Row(Struct, frozen=True):
+    """A student's standing, or that of a file with no owner: one line of marks.csv."""
+
+    srn: str  # unique ignoring case, and safe as a file name
+    status: Status
+    score: float | None  # after any penalty or override; None while undecided
+    max_score: float
+    note: str = ""  # for staff; it may name other students and files
+    name: str = ""
+    raw_score: float | None = None  # what the file earned
+    penalty: float = 0
+    overridden: bool = False
+    flagged: bool = False  # has a mark, but the note asks for a look
+    topic_scores: dict[str, float] = {}
+    file: str = ""  # where the counted file lay in the download
+    digest: str = ""  # of its bytes; the gradebook's key for the source
+    result: Result | None = None
+    platform_ids: tuple[str, ...] = ()  # such as "moodle:48213" or "canvas:10452"
+
+
+class IgnoredFile(Struct, frozen=True):
+    """A file that was seen and does not count."""
+
+    file: str
+    reason: str  # such as "superseded by a later attempt"
+
+
+class SimilarFile(Struct, frozen=True):
+    srn: str  # or "reference"
+    digest: str
+    lines: tuple[int, ...]  # those that hold the shared code
+
+
+class SimilarGroup(Struct, frozen=True):
+    """Files that a person should look at together."""
+
+    files: tuple[SimilarFile, ...]
+    evidence: tuple[str, ...]  # sentences
+
+
+class Standings(Struct, frozen=True):
+    """A whole class, ready to report."""
+
+    lab: LabInfo
+    points: dict[str, float]  # by topic id, after the TA's settings
+    rows: list[Row]  # sorted by SRN
+    ignored: list[IgnoredFile] = []
+    similar: list[SimilarGroup] = []
+    made_up: bool = False  # the demo class

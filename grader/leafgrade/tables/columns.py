@@ -1,0 +1,138 @@
+"""Finds a class list's header, and what its columns hold."""
+
+import re
+import unicodedata
+from collections import Counter
+
+from msgspec import Struct
+
+from leafgrade.tables.table import Line, Table
+
+# Headers, as `label` spells them. Earlier ones win.
+_NUMBER = "(?:number|num|no|nr|id|code)"
+_IDS = (
+    "srn.*|studentsrn",
+    f"(?:student|learner){_NUMBER}|studentidnumber|idnumber|idno|sisuserid|sisid|orgdefinedid|sid",
+    f"(?:roll|reg|registration|register|enroll?ment|matric|matriculation|candidate){_NUMBER}",
+    "usn|prn|uid|uin|matrikelnummer|idnummer",
+)
+_LOGINS = ("sisloginid|username|login(?:id|name)?|netid", "(?:student)?email(?:address|id)?.*")
+_LAST_RESORT_IDS = ("id|identifier|userid",)
+_FULL_NAMES = ("(?:full|student|students|candidate)name|nameof(?:the)?student", "name|student")
+_FIRST_NAMES = ("firstnames?|givennames?|forename",)
+_LAST_NAMES = ("lastname|surname|familyname",)
+_KNOWN = re.compile(
+    "|".join(_IDS + _LOGINS + _LAST_RESORT_IDS + _FULL_NAMES + _FIRST_NAMES + _LAST_NAMES)
+)
+_HEADER_WITHIN = 50  # rows that are not empty
+
+
+class Columns(Struct, frozen=True):
+    header: Line  # with no cells, if the list has none
+    body: list[Line]  # the rows below it that are not empty
+    ids: list[int]  # where a student's id may be, the best first
+    logins: list[int]
+    names: list[int]  # to be joined
+    role: int | None
+    platform: str  # "moodle", "canvas", "d2l" or ""
+    platform_id: int | None
+
+
+def label(text: str) -> str:
+    """A header without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).lower())
+
+
+def headed(header: Line, *patterns: str) -> list[int]:
+    """The columns whose labels match, in the order of the patterns."""
+    labels = list(enumerate(map(label, header.cells)))
+    return [at for pattern in patterns for at, text in labels if re.fullmatch(pattern, text)]
+
+
+def first_headed(header: Line, *patterns: str) -> int | None:
+    return next(iter(headed(header, *patterns)), None)
+
+
+def find_columns(table: Table, srn_pattern: re.Pattern[str]) -> Columns:
+    lines = [line for line in table.lines if any(line.cells)]
+    header = _header(lines, srn_pattern)
+    body = [line for line in lines if line.number > header.number]
+    platform, platform_id = _platform(header, body)
+    named = headed(header, *_IDS) + headed(header, *_LAST_RESORT_IDS) * (not platform)
+    logins = headed(header, *_LOGINS)
+    ids = _matching(body, srn_pattern, named + logins) + named
+    halves = headed(header, *_FIRST_NAMES)[:1] + headed(header, *_LAST_NAMES)[:1]
+    whole = [at for at in headed(header, *_FULL_NAMES) if at not in ids][:1]
+    return Columns(
+        header=header,
+        body=body,
+        ids=ids if ids or logins or platform else _unlabelled_ids(body),
+        logins=logins,
+        names=halves if len(halves) == 2 else whole or halves,
+        role=first_headed(header, "roles?"),
+        platform=platform,
+        platform_id=platform_id,
+    )
+
+
+def _header(lines: list[Line], srn_pattern: re.Pattern[str]) -> Line:
+    """The row above the students with the most known labels, or above Moodle's participants."""
+    best, most = Line(0, [], ""), 0
+    for above, line in zip([best, *lines], lines[:_HEADER_WITHIN], strict=False):
+        known = sum(bool(_KNOWN.fullmatch(label(cell))) for cell in line.cells if "@" not in cell)
+        if _is_translated_worksheet_row(line) and not most:
+            return above
+        if any(map(srn_pattern.fullmatch, line.cells)) and not known:
+            break
+        if known > most:
+            best, most = line, known
+    return best
+
+
+def _is_translated_worksheet_row(line: Line) -> bool:
+    """Moodle's word for "Participant" with a number, and further on a maximum like 10.00."""
+    return bool(re.fullmatch(r"[^\W\d][^\dA-Z]{3,}\d+", line[0])) and any(
+        re.fullmatch(r"\d+[.,]\d\d", cell) for cell in line.cells[3:]
+    )
+
+
+def _platform(header: Line, body: list[Line]) -> tuple[str, int | None]:
+    identifier = first_headed(header, "identifier")
+    if any(label(line[identifier]).startswith("participant") for line in body):
+        return "moodle", identifier
+    if body and len(header.cells) >= 7 and all(map(_is_translated_worksheet_row, body)):
+        return "moodle", 0
+    is_canvas = headed(header, "student|lastname") and headed(header, "section")
+    has_canvas_marks = headed(header, "sis(?:user|login)id") or any(
+        re.search(r"\(\d+\)$", cell) for cell in header.cells
+    )
+    has_points = any("pointspossible" in label("".join(line.cells)) for line in body[:3])
+    if is_canvas and headed(header, "id") and (has_canvas_marks or has_points):
+        return "canvas", first_headed(header, "id")
+    if headed(header, "orgdefinedid") and headed(header, "userid"):
+        return "d2l", first_headed(header, "userid")
+    return "", None
+
+
+def _matching(body: list[Line], srn_pattern: re.Pattern[str], named: list[int]) -> list[int]:
+    """The column with most SRNs, if any has one. A header settles a tie."""
+    counts = Counter(
+        at for line in body for at, cell in enumerate(line.cells) if srn_pattern.fullmatch(cell)
+    )
+    labelled = [at for at in named if at in counts]
+    return sorted(labelled or counts, key=lambda at: -counts[at])[:1]
+
+
+def _unlabelled_ids(body: list[Line]) -> list[int]:
+    """With no header to go by: the only column, or the only one that looks like ids."""
+    filled = Counter(at for line in body for at, cell in enumerate(line.cells) if cell)
+    used = [at for at, count in filled.items() if count > len(body) / 2]
+    if len(used) == 1:
+        return used
+    id_like = re.compile(r"(?=.*\d)[\w/-]{4,}")
+    found = [
+        at
+        for at in used
+        if len({line[at] for line in body if id_like.fullmatch(line[at])}) > len(body) / 2
+    ]
+    return found if len(found) == 1 else []

@@ -1,0 +1,137 @@
+"""A class list, from a spreadsheet or a platform's export."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from leafgrade.errors import UserError
+from leafgrade.tables.columns import Columns, find_columns, first_headed, label
+from leafgrade.tables.table import Line, Table, read_tables
+
+_ID = re.compile(r"\w[\w./+-]{0,63}")
+_STAFF = re.compile("ta|teachingassistant|.*teacher|instructor|reader|grader|manager|observer")
+_NOT_A_PERSON = re.compile(r"pointspossible|(?:grand)?total(?:students)?\d*|count|average")
+
+
+class Student(Struct, frozen=True):
+    srn: str  # upper case
+    name: str = ""
+    platform_ids: tuple[str, ...] = ()  # such as "moodle:48213" or "login:student1"
+    late: bool | None = None  # only Moodle's worksheet knows
+
+
+class ClassList(Struct, frozen=True):
+    table: Table
+    columns: Columns
+    students: list[tuple[Line, Student]]  # a student who is listed twice is here twice
+
+
+def read_roster(path: Path, srn_pattern: re.Pattern[str]) -> list[Student]:
+    """Each student once, in the file's order."""
+    first: dict[str, tuple[Line, Student]] = {}
+    for line, student in read_class_list(path, srn_pattern).students:
+        earlier, known = first.get(student.srn, (line, student))
+        if known.name and student.name and label(known.name) != label(student.name):
+            raise UserError(
+                f"{path}: rows {earlier.number} and {line.number} give the id {student.srn} to "
+                f"both {known.name!r} and {student.name!r}. Correct one of them."
+            )
+        ids = tuple(dict.fromkeys(known.platform_ids + student.platform_ids))
+        first[student.srn] = earlier, replace(known, platform_ids=ids)
+    students = [student for _, student in first.values()]
+    # A login that two share, such as one local part at two domains, identifies neither.
+    holders = Counter(key for student in students for key in student.platform_ids)
+    return [
+        replace(student, platform_ids=tuple(k for k in student.platform_ids if holders[k] == 1))
+        for student in students
+    ]
+
+
+def read_class_list(path: Path, srn_pattern: re.Pattern[str]) -> ClassList:
+    """The file's one table of students, with the row of each."""
+    try:
+        found = []
+        for table in read_tables(path):
+            columns = find_columns(table, srn_pattern)
+            if students := list(_students(columns, srn_pattern)):
+                found.append(ClassList(table, columns, students))
+        # A sheet of notes can pass for a bare list, but not beside a list with a header.
+        found = [each for each in found if each.columns.header.cells] or found
+        if not found:
+            raise UserError(
+                "no student ids were found. Give the column of ids the header SRN or Student ID, "
+                "with a row for each student below it."
+            )
+        if len(found) > 1:
+            sheets = " and ".join(repr(each.table.sheet) for each in found)
+            raise UserError(f"the sheets {sheets} all list students. Put the class on one sheet.")
+        return found[0]
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
+
+
+def _students(columns: Columns, srn_pattern: re.Pattern[str]) -> Iterator[tuple[Line, Student]]:
+    if not (columns.ids or columns.logins or columns.platform):
+        return
+    status = first_headed(columns.header, "status") if columns.platform == "moodle" else None
+    # Where ids have digits, a word among them is a heading or a total.
+    numbered = {
+        at
+        for at in columns.ids
+        if sum(bool(re.search(r"\d", line[at])) for line in columns.body) >= len(columns.body) / 2
+    }
+    for line in columns.body:
+        name = " ".join(" ".join(line[at] for at in columns.names).split())
+        if _is_no_student(line, name, columns):
+            continue
+        logins = [login for at in columns.logins if _ID.fullmatch(login := _plain(line[at]))]
+        keys = [f"login:{login.lower()}" for login in logins]
+        on_platform = re.findall(r"(\d+)(?:\.0+)?$", line[columns.platform_id])
+        keys[:0] = [f"{columns.platform}:{number}" for number in on_platform]
+        ids = [_id(line, at, srn_pattern, at in numbered) for at in columns.ids]
+        ids += logins + [f"{columns.platform}-{number}" for number in on_platform]
+        if srn := next(filter(None, ids), ""):
+            yield line, Student(srn.upper(), name, tuple(dict.fromkeys(keys)), _late(line[status]))
+        elif re.search(r"[^\W\d]", name) and (columns.ids or sum(map(bool, line.cells)) > 1):
+            raise UserError(f"row {line.number} ({name!r}) has no id. Add it, or delete the row.")
+
+
+def _is_no_student(line: Line, name: str, columns: Columns) -> bool:
+    """Staff, the platforms' test accounts, totals, and a header that is repeated."""
+    return bool(
+        line.cells == columns.header.cells
+        or _STAFF.fullmatch(label(line[columns.role]))
+        or _NOT_A_PERSON.fullmatch(label(next(filter(None, line.cells))))
+        or (columns.platform == "canvas" and label(name) in ("studenttest", "teststudent"))
+        or any(line[at].endswith("_previewuser") for at in columns.logins)
+    )
+
+
+def _plain(cell: str) -> str:
+    """An id without what spreadsheets, Brightspace and e-mail addresses put around it."""
+    text = re.sub("[\u200b-\u200f\ufeff]", "", unicodedata.normalize("NFKC", cell))
+    return re.sub("@.*", "", text.strip("#='\" "))
+
+
+def _id(line: Line, column: int, srn_pattern: re.Pattern[str], needs_digit: bool) -> str:
+    text = _plain(line[column])
+    if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", text, re.IGNORECASE):
+        raise UserError(
+            f"row {line.number} has the id {text}, which a spreadsheet has rounded. Download the "
+            "list again, or format the column as text."
+        )
+    if srn_pattern.fullmatch(joined := "".join(text.split())):
+        return joined
+    text = re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+    return text if _ID.fullmatch(text) and (re.search(r"\d", text) or not needs_digit) else ""
+
+
+def _late(status: str) -> bool | None:
+    if re.search(r"\blate\b", status, re.IGNORECASE):
+        return True
+    return False if status.lower().startswith("submitted") else None

@@ -1,0 +1,122 @@
+"""Reads CSV and xlsx files into cells, and writes a table again with a few cells changed."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from leafgrade.errors import UserError
+
+MAX_BYTES = 30_000_000
+MAX_ROWS = 100_000
+MAX_CELLS = 5_000_000
+TOO_BIG = (
+    f"it is over the limit of {MAX_BYTES // 10**6} MB, {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. "
+    "Save a copy with only this class, and only the columns that it needs."
+)
+
+_SEPARATORS = "\t;|,"  # a comma comes last, since names and numbers hold commas too
+_BOM = "\ufeff"
+
+
+class Line(Struct, frozen=True):
+    number: int  # the row that a spreadsheet shows
+    cells: list[str]  # without the white space around them
+    text: str  # as it was saved
+
+    def __getitem__(self, column: int | None) -> str:
+        """A cell; empty if the row is short, or the table has no such column."""
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Table(Struct, frozen=True):
+    lines: list[Line]
+    separator: str
+    bom: str
+    sheet: str
+
+    def with_column(self, column: int, values: dict[int, str]) -> bytes:
+        """The table as CSV, with new cells in the rows of these numbers and no other change."""
+        texts = [
+            self._with_cell(line.text, column, values[line.number])
+            if line.number in values
+            else line.text
+            for line in self.lines
+        ]
+        return (self.bom + "".join(texts)).encode()
+
+    def _with_cell(self, text: str, column: int, value: str) -> str:
+        # The csv module would quote the other cells in its own way.
+        body, separator = text.rstrip("\r\n"), re.escape(self.separator)
+        cell = rf'((?: *"[^"]*(?:""[^"]*)*")?[^{separator}]*){separator}'
+        cells = re.findall(cell, body + self.separator)
+        cells += [""] * (column + 1 - len(cells))
+        quoted = self.separator in value or cells[column].startswith('"')
+        cells[column] = f'"{value}"' if quoted else value
+        return self.separator.join(cells) + text[len(body) :]
+
+
+def read_tables(path: Path) -> list[Table]:
+    """A CSV file's table, or one for each sheet of a workbook. Errors leave out the path."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"it cannot be read ({error.strerror}). Check the path.") from None
+    if len(data) > MAX_BYTES:
+        raise UserError(TOO_BIG)
+    if data.startswith(b"PK\x03\x04"):
+        from leafgrade.tables.workbook import sheets_as_csv
+
+        return [_parse(text, ",", sheet) for sheet, text in sheets_as_csv(data)]
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise UserError(
+            "it is neither UTF-8 text nor an xlsx workbook. Open it in a spreadsheet and save it as "
+            '"CSV UTF-8" or xlsx.'
+        )
+    return [_parse(text, max(_SEPARATORS, key=lambda mark: _share_split(text, mark)))]
+
+
+def _share_split(text: str, separator: str) -> float:
+    """How many of the first rows a separator splits. The right one splits the header too."""
+    head = io.StringIO(text[:100_000], newline="")
+    rows = filter(any, csv.reader(head, delimiter=separator, skipinitialspace=True))
+    splits = [len(row) > 1 for row in itertools.islice(rows, 200)]
+    return sum(splits) / max(len(splits), 1)
+
+
+def _parse(text: str, separator: str, sheet: str = "") -> Table:
+    if text.count(separator) > MAX_CELLS:
+        raise UserError(TOO_BIG)
+    csv.field_size_limit(MAX_BYTES)  # a worksheet can hold whole essays
+    consumed: list[str] = []
+
+    def physical_lines() -> Iterator[str]:
+        for line in io.StringIO(text.removeprefix(_BOM), newline=""):
+            consumed.append(line)
+            yield line
+
+    lines: list[Line] = []
+    try:
+        reader = csv.reader(
+            physical_lines(), delimiter=separator, skipinitialspace=True, strict=True
+        )
+        for number, cells in enumerate(reader, 1):
+            if number > MAX_ROWS:
+                raise UserError(TOO_BIG)
+            lines.append(Line(number, [cell.strip() for cell in cells], "".join(consumed)))
+            consumed.clear()
+    except csv.Error as error:
+        raise UserError(
+            f"row {len(lines) + 1} has a stray or unclosed quotation mark ({error}). Remove it, or "
+            "download the file again."
+        ) from None
+    return Table(lines, separator, _BOM if text.startswith(_BOM) else "", sheet)

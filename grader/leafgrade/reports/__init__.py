@@ -1,0 +1,1 @@
+"""Standings, written out: marks.csv, the class report, feedback and the terminal's summary."""

@@ -1,0 +1,98 @@
+"""The figures of a whole class, which the class report and the terminal both show."""
+
+from collections import Counter, defaultdict
+from statistics import fmean, median
+
+from msgspec import Struct
+
+from leafgrade.model import MistakeInfo, Row, Standings, TopicInfo
+from leafgrade.reports.text import number
+
+_BANDS = 10
+
+
+class Band(Struct, frozen=True):
+    """The marks from `lowest` up to the next band's."""
+
+    lowest: str
+    students: int
+    height: int  # in percent of the fullest band
+
+
+class TopicRate(Struct, frozen=True):
+    topic: TopicInfo
+    passed: int
+    percent: int
+
+
+class CommonMistake(Struct, frozen=True):
+    mistake: MistakeInfo
+    rows: list[Row]
+
+
+class Overview(Struct, frozen=True):
+    statuses: dict[str, int]
+    decisions: list[Row]  # those with no mark yet come first
+    max_score: float
+    mean: float | None  # these three leave out missing and undecided rows
+    median: float | None
+    bands: list[Band]
+    full_marks: int
+    ran: int  # the files that pass rates and mistakes are counted over
+    topics: list[TopicRate]
+    mistakes: list[CommonMistake]  # root causes, commonest first
+    unrecognised: list[Row]
+    unconfined: int
+
+
+def overview_of(standings: Standings) -> Overview:
+    rows = standings.rows
+    max_score = sum(standings.points.values())
+    scores = [row.score for row in rows if row.score is not None and row.status != "missing"]
+    ran = [(row, row.result) for row in rows if row.status == "graded" and row.result]
+
+    passes: Counter[str] = Counter()
+    made_by = defaultdict(list)
+    unrecognised = []
+    for row, result in ran:
+        passed = [topic for topic, verdict in result.verdicts.items() if verdict == "passed"]
+        passes.update(passed)
+        for cause in result.causes:
+            made_by[cause.mistake].append(row)
+        if len(passed) < len(result.verdicts) and not result.causes:
+            unrecognised.append(row)
+    mistakes = [CommonMistake(m, made_by[m.id]) for m in standings.lab.mistakes if m.id in made_by]
+
+    undecided = [row for row in rows if row.status == "needs-review"]
+    return Overview(
+        statuses=dict(Counter(row.status for row in rows).most_common()),
+        decisions=undecided + [row for row in rows if row.flagged and row.status != "needs-review"],
+        max_score=max_score,
+        mean=round(fmean(scores), 1) if scores else None,
+        median=round(median(scores), 1) if scores else None,
+        bands=_bands(scores, max_score),
+        full_marks=sum(_share(score, max_score) >= 1 for score in scores),
+        ran=len(ran),
+        topics=[
+            TopicRate(topic, passes[topic.id], 100 * passes[topic.id] // len(ran))
+            for topic in standings.lab.topics
+            if ran
+        ],
+        mistakes=sorted(mistakes, key=lambda common: -len(common.rows)),
+        unrecognised=unrecognised,
+        unconfined=sum(not row.result.confined for row in rows if row.result),
+    )
+
+
+def _bands(scores: list[float], max_score: float) -> list[Band]:
+    """Tenths of the maximum, then full marks on their own."""
+    students = Counter(min(int(_share(score, max_score) * _BANDS), _BANDS) for score in scores)
+    most = max(students.values(), default=1)
+    return [
+        Band(number(round(n * max_score / _BANDS, 2)), students[n], 100 * students[n] // most)
+        for n in range(_BANDS + 1)
+    ]
+
+
+def _share(score: float, max_score: float) -> float:
+    return round(score / max_score, 9) if max_score else 1  # sums of points are inexact

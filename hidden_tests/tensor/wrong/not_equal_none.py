@@ -1,0 +1,25 @@
+"""Tests an array with != None in grad_matmul."""
+
+import numpy as np
+
+
+class Tensor:
+    def grad_add(self, gradients=None):
+        if gradients is None:
+            gradients = np.ones(self.shape)
+        return gradients, gradients
+
+    def grad_matmul(self, gradients=None):
+        seed = np.ones(self.shape)
+        if gradients != None:  # noqa: E711
+            seed = gradients
+        return seed @ self.history[2].arr.T, self.history[1].arr.T @ seed
+
+    def backward(self, gradients=None):
+        op, first, second = self.history
+        if op != "leaf":
+            res = self.grad_add(gradients) if op == "add" else self.grad_matmul(gradients)
+            first.backward(res[0])
+            second.backward(res[1])
+        elif self.requires_grad:
+            self.grad = np.add(self.grad, gradients)

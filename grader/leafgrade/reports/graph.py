@@ -62,8 +62,8 @@ def draw(example: FailingExample) -> Drawing | None:
     edges = []
     for node in nodes:
         end = boxes[node.name]
-        for port, operand in enumerate(node.operands):
-            start = boxes[operand]
+        starts = sorted((boxes[operand] for operand in node.operands), key=lambda box: box.y)
+        for port, start in enumerate(starts):
             end_y = end.y + _PORT_SPACING * (2 * port + 1 - len(node.operands)) // 2
             bend = end.x - _GAP // 2
             edges.append(

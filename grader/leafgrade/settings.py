@@ -1,11 +1,13 @@
 """An output folder's settings.toml: its first text, and what a TA's edits to it mean."""
 
+import contextlib
 import difflib
+import itertools
 import json
 import re
 import sys
 from collections.abc import Collection
-from datetime import date, datetime, time
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,9 @@ else:
 FILE_NAME = "settings.toml"
 MAX_BYTES = 1_000_000
 SRN_PATTERN = r"PES\d(?:[A-Z]{2}\d{2}[A-Z]{2}\d{3}|\d{9})(?!\d)"
+
+_DAYS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
+_CLOCKS = {"": 86399, " %H:%M": 59, " %I:%M %p": 59, " %H:%M:%S": 0}  # and the seconds left in it
 
 _TEXT = """\
 # Settings for this assignment. After a change, run `leafgrade grade` again.
@@ -98,7 +103,7 @@ def _load(path: Path) -> dict[str, Any]:
 
 
 def _check(given: dict[str, Any], lab: LabInfo) -> Settings:
-    defaults = tomllib.loads(default_text(lab)) | {"due": None}
+    defaults: dict[str, Any] = {**tomllib.loads(default_text(lab)), "due": None}
     _refuse_unknown(given, defaults, "setting")
     values = defaults | given
 
@@ -170,21 +175,17 @@ def _due(value: object) -> datetime | None:
     """A day or a minute is on time to its end."""
     if value is None:
         return None
-    text = value.isoformat() if isinstance(value, date | time) else str(value)
-    parts = re.fullmatch(
-        r"(\d{4})-(\d\d?)-(\d\d?)(?:[T ](\d\d?):(\d\d)(?::(\d\d))?)?", text.strip()
-    )
-    try:
-        if parts:
-            year, month, day, hour, minute, second = parts.groups()
-            clock = time(int(hour or 23), int(minute or 59), int(second or 59))
-            return datetime.combine(date(int(year), int(month), int(day)), clock)
-    except ValueError:
-        pass
-    raise UserError(
-        f'due is {text!r}. Write a real date as "2030-01-31 23:59": the year first, and no time '
-        "zone, since the times in a download have none."
-    )
+    text = re.sub(r"(?:[\s/.,-]|(?<=\d)T)+", " ", str(value)).strip()
+    readings = set()
+    for day, (clock, rest) in itertools.product(_DAYS, _CLOCKS.items()):
+        with contextlib.suppress(ValueError):
+            readings.add(datetime.strptime(text, day + clock) + timedelta(seconds=rest))
+    if len(readings) != 1:
+        raise UserError(
+            f"due is {str(value)!r}, which is {'ambiguous' if readings else 'not a plain date'}. "
+            'Write it as "2030-01-31 23:59": the year first, and no time zone.'
+        )
+    return readings.pop()
 
 
 def _waivers(ids: object) -> frozenset[str]:

@@ -1,7 +1,6 @@
 """Finds a class list's header, and what its columns hold."""
 
 import re
-import unicodedata
 from collections import Counter
 
 from msgspec import Struct
@@ -40,7 +39,7 @@ class Columns(Struct, frozen=True):
 
 def label(text: str) -> str:
     """A header without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).lower())
+    return re.sub(r"[\W_]", "", text.lower())
 
 
 def headed(header: Line, *patterns: str) -> list[int]:

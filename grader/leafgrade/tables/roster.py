@@ -1,7 +1,6 @@
 """A class list, from a spreadsheet or a platform's export."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,7 +14,8 @@ from leafgrade.tables.table import Line, Table, read_tables
 
 _ID = re.compile(r"\w[\w./+-]{0,63}")
 _STAFF = re.compile("ta|teachingassistant|.*teacher|instructor|reader|grader|manager|observer")
-_NOT_A_PERSON = re.compile(r"pointspossible|(?:grand)?total(?:students)?\d*|count|average")
+_NOT_A_PERSON = re.compile(r"(?:grand)?total(?:students)?\d*|count|average")
+_NOT_IN_CANVAS_CLASS = ("pointspossible", "studenttest", "teststudent")
 
 
 class Student(Struct, frozen=True):
@@ -107,14 +107,14 @@ def _is_no_student(line: Line, name: str, columns: Columns) -> bool:
         line.cells == columns.header.cells
         or _STAFF.fullmatch(label(line[columns.role]))
         or _NOT_A_PERSON.fullmatch(label(next(filter(None, line.cells))))
-        or (columns.platform == "canvas" and label(name) in ("studenttest", "teststudent"))
+        or (columns.platform == "canvas" and label(name) in _NOT_IN_CANVAS_CLASS)
         or any(line[at].endswith("_previewuser") for at in columns.logins)
     )
 
 
 def _plain(cell: str) -> str:
     """An id without what spreadsheets, Brightspace and e-mail addresses put around it."""
-    text = re.sub("[\u200b-\u200f\ufeff]", "", unicodedata.normalize("NFKC", cell))
+    text = re.sub("[\u200b-\u200f\ufeff]", "", cell)
     return re.sub("@.*", "", text.strip("#='\" "))
 
 

@@ -4,20 +4,14 @@ import csv
 import io
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec import Struct
 
 from leafgrade.errors import UserError
-
-MAX_BYTES = 30_000_000
-MAX_ROWS = 100_000
-MAX_CELLS = 5_000_000
-TOO_BIG = (
-    f"it is over the limit of {MAX_BYTES // 10**6} MB, {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. "
-    "Save a copy with only this class, and only the columns that it needs."
-)
+from leafgrade.tables.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, TOO_BIG
 
 _SEPARATORS = "\t;|,"  # a comma comes last, since names and numbers hold commas too
 _BOM = "\ufeff"
@@ -25,7 +19,7 @@ _BOM = "\ufeff"
 
 class Line(Struct, frozen=True):
     number: int  # the row that a spreadsheet shows
-    cells: list[str]  # without the white space around them
+    cells: list[str]  # in Unicode's plain forms, without the white space around them
     text: str  # as it was saved
 
     def __getitem__(self, column: int | None) -> str:
@@ -79,8 +73,8 @@ def read_tables(path: Path) -> list[Table]:
         text = "\0"
     if "\0" in text:
         raise UserError(
-            "it is neither UTF-8 text nor an xlsx workbook. Open it in a spreadsheet and save it as "
-            '"CSV UTF-8" or xlsx.'
+            "it is neither UTF-8 text nor an xlsx workbook. Open it in a spreadsheet and save it "
+            'as "CSV UTF-8" or xlsx.'
         )
     return [_parse(text, max(_SEPARATORS, key=lambda mark: _share_split(text, mark)))]
 
@@ -112,7 +106,8 @@ def _parse(text: str, separator: str, sheet: str = "") -> Table:
         for number, cells in enumerate(reader, 1):
             if number > MAX_ROWS:
                 raise UserError(TOO_BIG)
-            lines.append(Line(number, [cell.strip() for cell in cells], "".join(consumed)))
+            plain = [unicodedata.normalize("NFKC", cell).strip() for cell in cells]
+            lines.append(Line(number, plain, "".join(consumed)))
             consumed.clear()
     except csv.Error as error:
         raise UserError(

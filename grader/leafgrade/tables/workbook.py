@@ -9,7 +9,7 @@ from typing import Any
 import openpyxl
 
 from leafgrade.errors import UserError
-from leafgrade.tables.table import MAX_BYTES, MAX_CELLS, MAX_ROWS, TOO_BIG
+from leafgrade.tables.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, TOO_BIG
 
 
 def sheets_as_csv(data: bytes) -> list[tuple[str, str]]:

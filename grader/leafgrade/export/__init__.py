@@ -1,0 +1,1 @@
+"""Marks on their way back to a learning platform."""

@@ -1,0 +1,1 @@
+"""The output folder: its SQLite gradebook, and the files derived from it."""

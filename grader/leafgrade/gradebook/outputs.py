@@ -1,0 +1,103 @@
+"""Writes the output folder's files: whole, only when changed, and never over the TA's own."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import count, islice
+from pathlib import Path
+
+from leafgrade.errors import MachineFault, UserError
+from leafgrade.gradebook.store import Gradebook, digest_of
+
+_BATCH = 200
+
+
+def write_atomically(path: Path | str, data: bytes) -> None:
+    """A reader, or a crash, finds the old file or the new one and nothing between."""
+    folder, name = os.path.split(path)
+    partial = os.path.join(folder, f".{name}.partial")
+    try:
+        with open(partial, "wb") as stream:
+            stream.write(data)
+        os.replace(partial, path)
+    except BaseException as error:
+        with suppress(OSError):
+            os.unlink(partial)
+        if isinstance(error, OSError):
+            raise _cannot_write(path, error) from error
+        raise
+
+
+def refuse_to_overwrite(out: Path, paths: Iterable[str], ours: set[tuple[str, str]]) -> None:
+    """Stops if one of `paths` is there, and we never wrote a file of that name."""
+    written = {path.casefold() for path, _ in ours}
+    for path in paths:
+        if path.casefold() not in written and os.path.lexists(f"{out}/{path}"):
+            raise UserError(
+                f"{out / path} was not written by this folder's gradebook, and grading would "
+                "overwrite it. Move it away, or choose another folder with --out."
+            )
+
+
+def write_outputs(book: Gradebook, files: Iterable[tuple[str, bytes]]) -> list[tuple[str, str]]:
+    """Makes `files` our files in the folder. Returns each that the TA edited, and its new name."""
+    ours, current, kept = book.outputs(), set(), []
+    folders = {""}
+    files = iter(files)
+    try:
+        while batch := [(path, digest_of(data), data) for path, data in islice(files, _BATCH)]:
+            versions = {(path, digest) for path, digest, _ in batch}
+            current |= versions
+            # Recorded first, so that after a crash they are not taken for the TA's.
+            book.save_outputs(add=versions - ours)
+            for path, _, data in batch:
+                if (folder := path.rpartition("/")[0]) not in folders:
+                    (book.out / folder).mkdir(parents=True, exist_ok=True)
+                    folders.add(folder)
+                target = f"{book.out}/{path}"
+                there = _read(target)
+                if there == data:
+                    continue
+                if there and (path, digest_of(there)) not in ours:
+                    kept.append((path, _set_aside(book.out, path)))
+                write_atomically(target, data)
+        _remove_stale(book.out, ours - current, {path for path, _ in current})
+    except OSError as error:
+        raise _cannot_write(error.filename or book.out, error) from error
+    book.save_outputs(remove=ours - current)
+    return kept
+
+
+def _remove_stale(out: Path, old: set[tuple[str, str]], paths: set[str]) -> None:
+    spellings = {path.casefold(): path for path in paths} if old else {}
+    for path, digest in old:
+        if path in paths or (there := _read(f"{out}/{path}")) is None:
+            continue
+        twin = spellings.get(path.casefold())
+        if twin and (out / twin).samefile(out / path):  # the disk ignores letter case
+            continue
+        if digest_of(there) == digest and (out / path).resolve().is_relative_to(out.resolve()):
+            (out / path).unlink()
+
+
+def _read(path: str) -> bytes | None:
+    try:
+        with open(path, "rb", buffering=0) as stream:
+            return stream.read()
+    except FileNotFoundError:
+        return None
+
+
+def _set_aside(out: Path, path: str) -> str:
+    stem, suffix = os.path.splitext(path)
+    names = (f"{stem}.edited-{number}{suffix}" for number in count(1))
+    name = next(name for name in names if not os.path.lexists(out / name))
+    (out / path).rename(out / name)
+    return name
+
+
+def _cannot_write(path: object, error: OSError) -> MachineFault:
+    return MachineFault(
+        f"Cannot write {path}: {error.strerror}. Check that the disk has room, that you may write "
+        "there and that no other program has the file open, then run the same command again."
+    )

@@ -1,0 +1,43 @@
+"""Sorts files by name into code, documents and the rest."""
+
+import re
+
+from leafgrade.intake.entry import Kind
+
+NOT_PYTHON = "not a Python file"
+
+_COPY_MARK = r"(?:[ _\d()-]|copy)*(?: - [^.]*)?"
+_SAMPLE_TEST = re.compile(rf"sample[ _-]?tests?{_COPY_MARK}\.py(?:\.txt)?")
+_HANDOUT = rf"(?:handout|readme|instructions|%s){_COPY_MARK}\.(?:pdf|md|html|docx?)"
+_SYSTEM_FILE = re.compile(r"\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git.*|.*\.swp|.*~")
+_PYTHON = re.compile(r".*\.py[3w]?(?:\.txt)?", re.DOTALL)
+_UNOPENED = ("rar", "7z", "tar", "gz", "tgz", "bz2", "xz")
+_DOCUMENTS = {
+    "pdf": "a PDF",
+    "ipynb": "a notebook",
+    **dict.fromkeys(("doc", "docx", "odt", "rtf", "pages"), "a word-processor document"),
+}
+
+
+def kind_of(name: str, lab_name: str) -> tuple[Kind, str]:
+    """A file's kind, and the reason if it is not code."""
+    name = name.lower().strip()
+    if _SYSTEM_FILE.fullmatch(name):
+        return "litter", "made by the operating system or a tool"
+    if _SAMPLE_TEST.fullmatch(name):
+        return "other", "a copy of SampleTest.py"
+    if _PYTHON.fullmatch(name):
+        return "code", ""
+    if re.fullmatch(_HANDOUT % re.escape(lab_name.lower()), name):
+        return "other", "named like the handout, not a Python file"
+    extension = name.rpartition(".")[2]
+    if extension in _DOCUMENTS:
+        return "document", f"{_DOCUMENTS[extension]}, not a Python file"
+    if extension in _UNOPENED:
+        return "refused", f"only zips are opened, not .{extension}; unpack it and grade the folder"
+    return "other", NOT_PYTHON
+
+
+def may_be_code(name: str) -> bool:
+    """Whether only the content can tell, as with `<SRN>`, `<SRN>.txt` and `<SRN>.py (1)`."""
+    return "." not in name or bool(re.search(r"\.txt$|\.py[ (]", name, re.IGNORECASE))

@@ -1,0 +1,90 @@
+"""The whole class, worked out from the gradebook and the settings. No student code runs."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from leafgrade.gradebook.decision import Decision, in_force
+from leafgrade.gradebook.store import Gradebook
+from leafgrade.intake.outline import Outline
+from leafgrade.marks import notes
+from leafgrade.marks.attempts import Sifter
+from leafgrade.marks.hand_ins import HandIn, gather
+from leafgrade.marks.rows import Marker
+from leafgrade.model import IgnoredFile, Row, SimilarGroup, Standings
+from leafgrade.settings import Settings
+
+
+def hand_ins_of(book: Gradebook, settings: Settings, *proposed: Decision) -> dict[str, HandIn]:
+    decisions = [*in_force(book.decisions()).values(), *proposed]
+    return gather(book.entries(), book.roster(), decisions, settings, book.lab.name)
+
+
+def standings(book: Gradebook, settings: Settings) -> Standings:
+    assert book.assignment
+    # After an edit to the tolerance, say, no stored result holds until `grade` has run.
+    results = book.results() if settings.rules == book.assignment.rules else {}
+    sifter = Sifter(Outline(book.lab.skeleton), lru_cache(16)(book.source))
+    marker = Marker(settings, results, sifter)
+    hand_ins = hand_ins_of(book, settings)
+    suggested = {h.owner.suggestion: h.owner.srn for h in hand_ins.values() if h.entries}
+    ignored = [IgnoredFile(e.file, e.reason) for e in book.entries() if e.kind == "litter"]
+    rows = []
+    for _, hand_in in sorted(hand_ins.items()):
+        if dropped := next((d for d in hand_in.decisions if d.ignore), None):
+            seen = [
+                e for e in hand_in.entries if not e.digest or e.gone or e.digest in dropped.digests
+            ]
+            ignored += [IgnoredFile(e.file, f"ignored by staff: {dropped.reason}") for e in seen]
+            hand_in.entries = [entry for entry in hand_in.entries if entry not in seen]
+        row, counted = marker.row(hand_in)
+        ignored += [
+            IgnoredFile(e.file, "; ".join(filter(None, (e.reason, sifter.reasons.get(e)))))
+            for e in hand_in.entries
+            if e not in counted
+        ]
+        if row is None:
+            continue
+        if row.status == "missing" and row.srn in suggested:
+            row = notes.added(
+                replace(row, flagged=True), f"The row {suggested[row.srn]} may be theirs."
+            )
+        rows.append(_decided(row, hand_in))
+    ignored.sort(key=lambda file: (file.file, file.reason))
+    similar = _still_true(book.similar(), rows)
+    return Standings(book.lab, settings.points, rows, ignored, similar, book.assignment.made_up)
+
+
+def _decided(row: Row, hand_in: HandIn) -> Row:
+    """The row under what staff decided, flagged if they decided about other files than these."""
+    if not hand_in.decisions:
+        return row
+    marked = next((d for d in reversed(hand_in.decisions) if d.score is not None), None)
+    if marked:
+        if row.status == "needs-review":
+            row = replace(row, note="")  # the question is answered
+        status = "did-not-load" if row.status == "did-not-load" and not marked.score else "graded"
+        row = replace(row, status=status, score=marked.score, penalty=0, flagged=False)
+    standing = [d for d in hand_in.decisions if d.score is None or d is marked]
+    row = notes.added(row, *(f"Override: {d.action} ({d.reason})." for d in standing))
+    doubts = []
+    if hand_in.decisions[-1].digests != hand_in.digests:
+        earned = (
+            "" if row.raw_score is None or not marked else f"; the file earns {row.raw_score:g}"
+        )
+        doubts.append(f"The submission has changed since the override{earned}.")
+    if marked and marked.max_score != row.max_score:
+        doubts.append(f"The maximum has changed since: it was set out of {marked.max_score:g}.")
+    if doubts:
+        doubts.append(f"Repeat the override, or take it back: {notes.command(row.srn, '--undo')}")
+    return replace(notes.added(row, *doubts), overridden=True, flagged=row.flagged or bool(doubts))
+
+
+def _still_true(groups: list[SimilarGroup], rows: list[Row]) -> list[SimilarGroup]:
+    """Leaves out a group in which a student's file is no longer the one that was compared."""
+    current = {(row.srn, row.digest) for row in rows}
+    return [
+        group
+        for group in groups
+        if all(f.srn == "reference" or (f.srn, f.digest) in current for f in group.files)
+    ]

@@ -1,0 +1,152 @@
+"""`leafgrade grade`: takes submissions into the gradebook, grades what is new, and publishes."""
+
+import os
+from pathlib import Path
+
+from leafgrade import settings
+from leafgrade.course.course import DEFAULT_LAB, Course
+from leafgrade.errors import UserError
+from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
+from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
+from leafgrade.intake.entry import Entry
+from leafgrade.intake.history import merge
+from leafgrade.intake.scan import Scan
+from leafgrade.judge.grader import grade_all, result_key
+from leafgrade.marks.lateness import with_worksheet_lateness
+from leafgrade.marks.standings import hand_ins_of
+from leafgrade.model import LabInfo
+from leafgrade.reports.terminal import print_summary, progress, safe
+from leafgrade.sandbox.confinement import Confinement
+from leafgrade.settings import Settings
+from leafgrade.tables.roster import Student, read_roster
+from leafgrade.workflows.publish import publish
+
+_CLASS_FILES = ("marks.csv", "index.html")
+
+
+def grade(
+    submissions: list[Path],
+    out: Path,
+    lab: str | None,
+    course: Path | None,
+    jobs: int | None,
+    roster: Path | None,
+    confinement: Confinement,
+    made_up: bool = False,
+) -> None:
+    given = [_source(path, out) for path in submissions]
+    if not holds_gradebook(out):
+        refuse_to_overwrite(out, _CLASS_FILES, set())
+    with Gradebook.open(out, create=bool(given)) as book:
+        last = book.assignment
+        if last and lab not in (None, last.lab.name):
+            raise UserError(
+                f"{out} holds the lab {last.lab.name}, not {lab}. An output folder is one "
+                "assignment: choose another with --out."
+            )
+        course = course.resolve() if course else book.course
+        loaded = Course(course).lab(last.lab.name if last else lab or DEFAULT_LAB)
+        chosen = _settings(out, loaded.info)
+        roster_file, students = _roster(book, roster, chosen)
+        run = last.runs + 1 if last else 1
+        sources, entries = _take_in(book, given, loaded.info, chosen, run)
+        if not last and not any(e.kind in ("code", "document", "refused") for e in entries):
+            raise UserError(
+                f"There are no submissions in {', '.join(map(str, submissions))}. Give a "
+                "platform's download, or a folder of .py files."
+            )
+        assignment = Assignment(
+            loaded.info,
+            chosen.rules,
+            result_key(loaded, chosen.rules, confinement),
+            course=os.fsencode(course) if course else None,
+            roster_file=roster_file,
+            sources=tuple(map(os.fsencode, sources)),
+            runs=run,
+            made_up=made_up or bool(last and last.made_up),
+        )
+        book.save_class(assignment, with_worksheet_lateness(entries, students), students)
+        _refuse_to_overwrite(book, chosen)
+
+        due = _ungraded(book, entries)
+        files = ((digest, book.source(digest)) for digest in due)
+        results = grade_all(loaded, chosen.rules, confinement, jobs or _cores(), files)
+        for digest, result in progress(results, len(due), "Grading"):
+            book.save_result(digest, result)
+        print(f"Graded {len(due):,} new or changed file{'s' * (len(due) != 1)}.")
+        current = publish(book)
+    print_summary(current, out)
+    if any(row.status == "needs-review" for row in current.rows):
+        print(
+            safe(f"\nAdd `--out {out}` to the commands in the notes, or run them in that folder.")
+        )
+
+
+def _source(path: Path, out: Path) -> Path:
+    if not os.path.exists(path):
+        raise UserError(f"{path} does not exist. Give a zip, a folder or a .py file.")
+    if path.resolve() == out.resolve():
+        raise UserError(f"{path} is also the output folder. Choose another with --out.")
+    if holds_gradebook(path):
+        raise UserError(f"{path} is an output folder. To regrade it, give it as --out, alone.")
+    # A link to a file keeps its own name, which may be the id.
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _settings(out: Path, lab: LabInfo) -> Settings:
+    path = out / settings.FILE_NAME
+    if not os.path.lexists(path):
+        write_atomically(path, settings.default_text(lab).encode())
+    return settings.read(path, lab)
+
+
+def _roster(
+    book: Gradebook, given: Path | None, chosen: Settings
+) -> tuple[bytes | None, list[Student]]:
+    """The remembered file is read again while it exists; after that, our copy serves."""
+    if given:
+        return os.fsencode(given.resolve()), read_roster(given, chosen.srn_pattern)
+    remembered = book.assignment.roster_file if book.assignment else None
+    if remembered and os.path.exists(remembered):
+        return remembered, read_roster(Path(os.fsdecode(remembered)), chosen.srn_pattern)
+    return remembered, book.roster()
+
+
+def _take_in(
+    book: Gradebook, given: list[Path], lab: LabInfo, chosen: Settings, run: int
+) -> tuple[list[Path], list[Entry]]:
+    """Every source so far, and every entry. With none given, all sources are looked at again."""
+    remembered = book.assignment.sources if book.assignment else ()
+    known = dict.fromkeys([*(Path(os.fsdecode(path)) for path in remembered), *given])
+    # A path inside another source is read as part of it, under the names that lie above it.
+    sources = [path for path in known if not any(folder in known for folder in path.parents)]
+    wanted = {place for path in given for place in (path, *path.parents)}
+    scans = {
+        source: Scan(source, lab, chosen.srn_pattern, book.add_source).entries(holds_gradebook)
+        for source in sources
+        if (source in wanted or not given) and source.exists()
+    }
+    return sources, merge(book.entries(), scans, run)
+
+
+def _refuse_to_overwrite(book: Gradebook, chosen: Settings) -> None:
+    ours, paths = book.outputs(), list(_CLASS_FILES)
+    folder = book.out / "feedback"
+    if folder.exists() and not folder.is_dir():
+        paths.append("feedback")
+    elif folder.exists():
+        others = {f"feedback/{name}" for name in os.listdir(folder)} - {path for path, _ in ours}
+        ids = hand_ins_of(book, chosen) if others else {}
+        paths += sorted(
+            p for p in others if p.endswith((".txt", ".html")) and Path(p).stem.upper() in ids
+        )
+    refuse_to_overwrite(book.out, paths, ours)
+
+
+def _ungraded(book: Gradebook, entries: list[Entry]) -> list[str]:
+    done = {digest for digest, result in book.results().items() if not result.machine_fault}
+    return list(dict.fromkeys(e.digest for e in entries if e.digest and e.digest not in done))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -8,6 +8,7 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     reason: str
     by: str
     at: str
+    run: int  # the last run of `grade` before it; it does not speak of files found later
     score: float | None = None
     max_score: float = 0  # what `score` was out of
     file: str = ""  # the location of the file that counts, or that moves to `owner`

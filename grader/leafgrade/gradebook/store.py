@@ -49,7 +49,7 @@ class Gradebook:
 
     def __init__(self, out: Path, connection: sqlite3.Connection) -> None:
         self.out, self._db = out, connection
-        self.assignment = self._fact("assignment", Assignment)
+        self.last = self._fact("assignment", Assignment)  # None until the first run has saved
 
     @classmethod
     @contextmanager
@@ -66,18 +66,23 @@ class Gradebook:
             raise _nothing_graded(out)
         with connect(out / FILE_NAME) as connection:
             book = cls(out, connection)
-            if book.assignment is None and not create:
+            if book.last is None and not create:
                 raise _nothing_graded(out)
             yield book
 
     @property
+    def assignment(self) -> Assignment:
+        if self.last is None:
+            raise _nothing_graded(self.out)
+        return self.last
+
+    @property
     def lab(self) -> LabInfo:
-        assert self.assignment
         return self.assignment.lab
 
     @property
     def course(self) -> Path | None:
-        course = self.assignment and self.assignment.course
+        course = self.last and self.last.course
         return Path(os.fsdecode(course)) if course else None
 
     def add_source(self, data: bytes) -> str:
@@ -105,11 +110,10 @@ class Gradebook:
         self._db.execute("DELETE FROM entries")
         self._db.executemany("INSERT INTO entries VALUES (?)", ((_json(e),) for e in entries))
         self._db.commit()
-        self.assignment = assignment
+        self.last = assignment
 
     def results(self) -> dict[str, Result]:
         """By digest: those that hold under the last run's key."""
-        assert self.assignment
         decode = msgspec.json.Decoder(Result).decode
         query = "SELECT digest, json FROM results WHERE key = ?"
         return {
@@ -117,7 +121,6 @@ class Gradebook:
         }
 
     def save_result(self, digest: str, result: Result) -> None:
-        assert self.assignment
         row = (digest, self.assignment.result_key, _json(result))
         self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
         self._db.commit()

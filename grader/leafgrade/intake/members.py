@@ -44,7 +44,7 @@ def on_disk(
     path: str, parts: tuple[str, ...], is_output: Callable[[str], bool]
 ) -> Iterator[Member]:
     """The file at `path`, or every file below it."""
-    member = Member(parts, 0, partial(open, path, "rb"))
+    member = Member(parts, 0, lambda: open(path, "rb"))  # noqa: SIM115
     try:
         # The source itself may be a link: the TA chose it.
         status = os.stat(path, follow_symlinks=len(parts) == 1)

@@ -65,7 +65,7 @@ class Scan:
         members = list(on_disk(str(self._path), (as_text(self._path.name),), is_output))
         stamped = platforms.uploads(members, 0, self._is_students)
         for member in members:
-            for stamp in stamped.get(member.parts) or [None]:
+            for stamp in stamped.get(member.parts) or (None,):
                 yield from self._of_member(member, stamp, 0, None)
 
     def _is_students(self, parts: tuple[str, ...]) -> bool:
@@ -141,7 +141,7 @@ class Scan:
             stamped = {} if is_students else platforms.uploads(members, depth, self._is_students)
             for inner in members:
                 inherited = (stamp[0], stamp[1] + inner.parts[depth:]) if stamp else None
-                for inner_stamp in stamped.get(inner.parts) or [inherited]:
+                for inner_stamp in stamped.get(inner.parts) or (inherited,):
                     yield from self._of_member(inner, inner_stamp, zips + 1, allowance)
         return ""
 

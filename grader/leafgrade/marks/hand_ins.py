@@ -1,7 +1,6 @@
 """Gathers the class's files by student."""
 
 import difflib
-import os
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -89,7 +88,7 @@ def _nearest(srn: str, absent: list[str]) -> str:
 
 def _one_slip(first: str, second: str) -> bool:
     """One character wrong, added or left out, or two neighbours swapped."""
-    start = len(os.path.commonprefix([first, second]))
+    start = next((n for n, char in enumerate(first) if char != second[n : n + 1]), len(first))
     a, b = first[start:], second[start:]
     return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
 
@@ -99,13 +98,18 @@ def _apply(decision: Decision, hand_ins: dict[str, HandIn], names: Names) -> Non
     if not decision.owner:
         hand_in.decisions.append(decision)
         return
-    chosen = [e for e in hand_in.entries if e.location == decision.file]
-    uploaders = {entry.uploader for entry in chosen} - {""}
-    moved = [
-        e for e in hand_in.entries if not decision.file or e in chosen or e.uploader in uploaders
+    meant = [
+        e for e in hand_in.entries if e.seen <= decision.run and decision.file in ("", e.location)
     ]
-    hand_in.entries = [entry for entry in hand_in.entries if entry not in moved]
+    # Later versions and attempts follow. A file from anyone else stays where its name puts it.
+    origins = {entry.uploader or entry.location for entry in meant}
+    moved = [entry for entry in hand_in.entries if (entry.uploader or entry.location) in origins]
     real = hand_ins.setdefault(decision.owner.upper(), HandIn(Owner(decision.owner), names))
+    if real is not hand_in:
+        hand_in.entries = [entry for entry in hand_in.entries if entry not in moved]
+        real.entries += moved
+        if not decision.file:
+            real.decisions += hand_in.decisions
+            hand_in.decisions = []
     real.owner = Owner(real.owner.srn, flag="" if real is hand_in else real.owner.flag)
-    real.entries += moved
     real.decisions.append(decision)

@@ -33,7 +33,6 @@ def by_name(entries: list[Entry], names: Names) -> dict[Entry, Owner]:
         if srn := names.srn(entry.names):
             owners[entry] = Owner(srn)
         elif entry.kind in _WORK and entry.names and (free := names.free_id(entry.names[-1])):
-            nobody = nameless.setdefault((entry.names, entry.digest or entry.file), nobody)
             owners[entry] = Owner(free, firm=False)
     # A folder or zip gives its name to the files in it, unless it holds students of its own.
     shared = {folder for entry in owners if entry.kind == "code" for folder in _folders(entry)}

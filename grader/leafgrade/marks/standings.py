@@ -21,7 +21,6 @@ def hand_ins_of(book: Gradebook, settings: Settings, *proposed: Decision) -> dic
 
 
 def standings(book: Gradebook, settings: Settings) -> Standings:
-    assert book.assignment
     # After an edit to the tolerance, say, no stored result holds until `grade` has run.
     results = book.results() if settings.rules == book.assignment.rules else {}
     sifter = Sifter(Outline(book.lab.skeleton), lru_cache(16)(book.source))
@@ -31,31 +30,38 @@ def standings(book: Gradebook, settings: Settings) -> Standings:
     ignored = [IgnoredFile(e.file, e.reason) for e in book.entries() if e.kind == "litter"]
     rows = []
     for _, hand_in in sorted(hand_ins.items()):
-        if dropped := next((d for d in hand_in.decisions if d.ignore), None):
-            seen = [
-                e for e in hand_in.entries if not e.digest or e.gone or e.digest in dropped.digests
-            ]
-            ignored += [IgnoredFile(e.file, f"ignored by staff: {dropped.reason}") for e in seen]
-            hand_in.entries = [entry for entry in hand_in.entries if entry not in seen]
-        row, counted = marker.row(hand_in)
-        ignored += [
-            IgnoredFile(e.file, "; ".join(filter(None, (e.reason, sifter.reasons.get(e)))))
-            for e in hand_in.entries
-            if e not in counted
-        ]
+        digests = hand_in.digests
+        ignored += _drop_ignored(hand_in)
+        row, finalists = marker.row(hand_in)
+        for entry in hand_in.entries:
+            if entry not in finalists:
+                reasons = filter(None, (entry.reason, sifter.reasons.get(entry)))
+                ignored.append(IgnoredFile(entry.file, "; ".join(reasons)))
+            elif len(finalists) > 1:
+                ignored.append(IgnoredFile(entry.file, f"one of several for {hand_in.owner.srn}"))
         if row is None:
             continue
         if row.status == "missing" and row.srn in suggested:
             row = notes.added(
                 replace(row, flagged=True), f"The row {suggested[row.srn]} may be theirs."
             )
-        rows.append(_decided(row, hand_in))
+        rows.append(_decided(row, hand_in, digests))
     ignored.sort(key=lambda file: (file.file, file.reason))
     similar = _still_true(book.similar(), rows)
     return Standings(book.lab, settings.points, rows, ignored, similar, book.assignment.made_up)
 
 
-def _decided(row: Row, hand_in: HandIn) -> Row:
+def _drop_ignored(hand_in: HandIn) -> list[IgnoredFile]:
+    """Takes out the files that staff said are no submission."""
+    decision = next((d for d in reversed(hand_in.decisions) if d.ignore), None)
+    if decision is None:
+        return []
+    dropped = [entry for entry in hand_in.entries if entry.seen <= decision.run]
+    hand_in.entries = [entry for entry in hand_in.entries if entry.seen > decision.run]
+    return [IgnoredFile(entry.file, f"ignored by staff: {decision.reason}") for entry in dropped]
+
+
+def _decided(row: Row, hand_in: HandIn, digests: tuple[str, ...]) -> Row:
     """The row under what staff decided, flagged if they decided about other files than these."""
     if not hand_in.decisions:
         return row
@@ -68,7 +74,7 @@ def _decided(row: Row, hand_in: HandIn) -> Row:
     standing = [d for d in hand_in.decisions if d.score is None or d is marked]
     row = notes.added(row, *(f"Override: {d.action} ({d.reason})." for d in standing))
     doubts = []
-    if hand_in.decisions[-1].digests != hand_in.digests:
+    if hand_in.decisions[-1].digests != digests:
         earned = (
             "" if row.raw_score is None or not marked else f"; the file earns {row.raw_score:g}"
         )

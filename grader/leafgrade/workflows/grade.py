@@ -38,7 +38,7 @@ def grade(
     if not holds_gradebook(out):
         refuse_to_overwrite(out, _CLASS_FILES, set())
     with Gradebook.open(out, create=bool(given)) as book:
-        last = book.assignment
+        last = book.last
         if last and lab not in (None, last.lab.name):
             raise UserError(
                 f"{out} holds the lab {last.lab.name}, not {lab}. An output folder is one "
@@ -106,7 +106,7 @@ def _roster(
     """The remembered file is read again while it exists; after that, our copy serves."""
     if given:
         return os.fsencode(given.resolve()), read_roster(given, chosen.srn_pattern)
-    remembered = book.assignment.roster_file if book.assignment else None
+    remembered = book.last.roster_file if book.last else None
     if remembered and os.path.exists(remembered):
         return remembered, read_roster(Path(os.fsdecode(remembered)), chosen.srn_pattern)
     return remembered, book.roster()
@@ -116,7 +116,7 @@ def _take_in(
     book: Gradebook, given: list[Path], lab: LabInfo, chosen: Settings, run: int
 ) -> tuple[list[Path], list[Entry]]:
     """Every source so far, and every entry. With none given, all sources are looked at again."""
-    remembered = book.assignment.sources if book.assignment else ()
+    remembered = book.last.sources if book.last else ()
     known = dict.fromkeys([*(Path(os.fsdecode(path)) for path in remembered), *given])
     # A path inside another source is read as part of it, under the names that lie above it.
     sources = [path for path in known if not any(folder in known for folder in path.parents)]

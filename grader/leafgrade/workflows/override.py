@@ -1,7 +1,7 @@
 """`leafgrade override`: records a person's decision about one row. No student code runs."""
 
 import difflib
-import getpass
+import os
 from datetime import datetime
 from pathlib import Path
 
@@ -45,7 +45,10 @@ def override(
         hand_ins = hand_ins_of(book, chosen)
         hand_in = _row(srn, hand_ins)
         now = datetime.now().astimezone().isoformat(" ", "seconds")
-        decision = Decision(hand_in.owner.srn, reason, getpass.getuser(), now, ignore=ignore)
+        user = as_text(os.environ.get("USER") or os.environ.get("USERNAME") or "staff")
+        decision = Decision(
+            hand_in.owner.srn, reason, user, now, book.assignment.runs, ignore=ignore
+        )
         if undo:
             decision = replace(decision, undoes=_last_decision(hand_in, book))
         if file:

@@ -1,15 +1,15 @@
-"""The class summary and the progress bar."""
+"""The class summary, the list of similar files and the progress bar."""
 
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from leafgrade.model import Standings
+from leafgrade.model import SimilarGroup, Standings
 from leafgrade.reports.overview import Overview, overview_of
 from leafgrade.reports.text import counted, number, safe
 
-__all__ = ["print_summary", "progress", "safe"]
+__all__ = ["print_similar", "print_summary", "progress", "safe"]
 
 T = TypeVar("T")
 
@@ -43,6 +43,21 @@ def print_summary(standings: Standings, out: Path) -> None:
             f"for students  {out / 'feedback'}",
         ],
     )
+
+
+def print_similar(groups: list[SimilarGroup], out: Path) -> None:
+    for group in groups:
+        _print_section(", ".join(file.srn for file in group.files), list(group.evidence))
+    if groups:
+        _print_section(
+            f"{counted(len(groups), 'group')} to look at",
+            [
+                "Likeness is not proof of copying. No mark was changed.",
+                f"See them side by side in {out / 'index.html'}",
+            ],
+        )
+    else:
+        print("No files share enough unusual code to need a look.")
 
 
 def _print_section(title: str, lines: list[str]) -> None:

@@ -47,8 +47,9 @@ class Marker:
             marks, remark = self._weigh_late_attempt(marks)
             entries = [mark.entry for mark in marks]
             row = self._with_code(notes.added(row, remark), marks, hand_in)
-        # In a dispute between uploaders, neither's account may receive this row's mark.
-        uploads = [entry.upload for entry in entries if entry.upload] if len(entries) == 1 else []
+        # An account that is disputed, or may be made up, must not be tied to this row.
+        sure = len({entry.uploader for entry in entries}) == 1 and (owner.firm or not owner.doubt)
+        uploads = [entry.upload for entry in entries[:1] if entry.upload and sure]
         ids = [id_ for upload in uploads for id_ in upload.ids]
         ids += student.platform_ids if student else ()
         name = (student.name if student else "") or "".join(upload.name for upload in uploads)

@@ -12,6 +12,7 @@ from leafgrade.intake.entry import Entry
 from leafgrade.intake.history import merge
 from leafgrade.intake.scan import Scan
 from leafgrade.judge.grader import grade_all, result_key
+from leafgrade.judge.pool import usable_cores
 from leafgrade.marks.lateness import with_worksheet_lateness
 from leafgrade.marks.standings import hand_ins_of
 from leafgrade.model import LabInfo
@@ -70,7 +71,7 @@ def grade(
 
         due = _ungraded(book, entries)
         files = ((digest, book.source(digest)) for digest in due)
-        results = grade_all(loaded, chosen.rules, confinement, jobs or _cores(), files)
+        results = grade_all(loaded, chosen.rules, confinement, jobs or usable_cores(), files)
         for digest, result in progress(results, len(due), "Grading"):
             book.save_result(digest, result)
         print(f"Graded {len(due):,} new or changed file{'s' * (len(due) != 1)}.")
@@ -146,7 +147,3 @@ def _refuse_to_overwrite(book: Gradebook, chosen: Settings) -> None:
 def _ungraded(book: Gradebook, entries: list[Entry]) -> list[str]:
     done = {digest for digest, result in book.results().items() if not result.machine_fault}
     return list(dict.fromkeys(e.digest for e in entries if e.digest and e.digest not in done))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

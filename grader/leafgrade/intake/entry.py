@@ -41,6 +41,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     reason: str = ""  # why it is not code
     digest: str = ""
     upload: Upload | None = None
+    unrelated: bool = False  # code that is not based on the skeleton
     seen: int = 0  # the run that first found it
     gone: int = 0  # the run that found it changed or removed
 

@@ -10,7 +10,6 @@ _STRING_OR_COMMENT = re.compile(
     r'""".*?(?:"""|\Z)' + r"|'''.*?(?:'''|\Z)" + r"""|"[^"\n]*"?|'[^'\n]*'?|#[^\n]*""", re.DOTALL
 )
 _TOP_LEVEL = re.compile(r"^(?:class|def)[ \t]+([A-Za-z]\w*)", re.MULTILINE)
-_DEFINITION = re.compile(r"(?:class|def)[ \t]+(\w+)")
 _FUNCTION = re.compile(r"^([ \t]*)def[ \t]+(\w+)", re.MULTILINE)
 _NOTHING = re.compile(r"(?:r?|pass|\.\.\.|return(?: None)?|raise NotImplemented.*)")
 
@@ -20,12 +19,13 @@ class Outline:
 
     def __init__(self, skeleton: str) -> None:
         code = _code(skeleton.encode())
-        self._given = set(_TOP_LEVEL.findall(code))
+        given = "|".join(_TOP_LEVEL.findall(code))
+        self._definition = re.compile(rf"(?:class|def)[ \t]+(?:{given})\b")
         self._to_write = {name for name, empty in _functions(code) if empty}
 
     def fits(self, source: bytes) -> bool:
         """Whether the file is based on the skeleton, filled in or not."""
-        return not self._given.isdisjoint(_DEFINITION.findall(source.decode(errors="replace")))
+        return bool(self._definition.search(source.decode(errors="replace")))
 
     def is_blank(self, source: bytes) -> bool:
         parts = [empty for name, empty in _functions(_code(source)) if name in self._to_write]

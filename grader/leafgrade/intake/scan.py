@@ -93,7 +93,9 @@ class Scan:
         except READ_ERRORS as error:
             kind, reason = "refused", f"it is damaged or unreadable ({_cause(error)})"
         digest = "" if data is None else self._keep(data)
-        yield Entry(self._source, "/".join(member.parts), names, kind, reason, digest, upload)
+        unrelated = data is not None and not self._outline.fits(data)
+        file = "/".join(member.parts)
+        yield Entry(self._source, file, names, kind, reason, digest, upload, unrelated)
 
     def _read(self, member: Member, name: str) -> tuple[Kind, str, bytes | None]:
         if name == ".txt":

@@ -87,7 +87,7 @@ class Sifter:
 
     def _lack(self, entry: Entry) -> str:
         """Why a file is no attempt at the lab."""
-        if entry.digest and not self._outline.fits(self._source_of(entry.digest)):
+        if entry.unrelated:
             return "not based on the skeleton, and another file is"
         return "a blank skeleton" if self._is_blank(entry) else ""
 

@@ -34,18 +34,33 @@ def by_name(entries: list[Entry], names: Names) -> dict[Entry, Owner]:
             owners[entry] = Owner(srn)
         elif entry.kind in _WORK and entry.names and (free := names.free_id(entry.names[-1])):
             owners[entry] = Owner(free, firm=False)
-    # A folder or zip gives its name to the files in it, unless it holds students of its own.
-    shared = {folder for entry in owners if entry.kind == "code" for folder in _folders(entry)}
+    personal = _personal_folders(entries, owners, names)
     nameless: dict[tuple[tuple[str, ...], str], Owner] = {}  # one row for a zip and its unpacking
     for entry in sorted(entries, key=lambda entry: entry.seen):
-        if entry not in owners:
-            private = [folder for folder in _folders(entry) if folder not in shared]
-            ids = (names.free_id(folder.rpartition("/")[2]) for folder in private)
-            free = next(filter(None, ids), "")
+        owner = owners.get(entry)
+        folder_id = next((personal[f] for f in _folders(entry) if f in personal), "")
+        if folder_id and not (owner and owner.firm):
+            owners[entry] = Owner(folder_id, firm=False)
+        elif not owner:
             nobody = unknown(entry.file, "It has no student id in its name.")
-            nobody = nameless.setdefault((entry.names, entry.digest or entry.file), nobody)
-            owners[entry] = Owner(free, firm=False) if free else nobody
+            owners[entry] = nameless.setdefault((entry.names, entry.digest or entry.file), nobody)
     return owners
+
+
+def _personal_folders(
+    entries: list[Entry], named: dict[Entry, Owner], names: Names
+) -> dict[str, str]:
+    """Each folder or zip such as alice/ that holds nobody else's solution, with its id."""
+    personal, shared = {}, set()
+    for entry in entries:
+        owner = named.get(entry)
+        for folder in _folders(entry) if entry.kind in _WORK else ():
+            free = names.free_id(folder.rpartition("/")[2])
+            if free and (not owner or owner.srn.upper() == free.upper()):
+                personal[folder] = free
+            elif owner and (owner.firm or (entry.kind == "code" and not entry.unrelated)):
+                shared.add(folder)
+    return {folder: free for folder, free in personal.items() if folder not in shared}
 
 
 def follow_renames(owners: dict[Entry, Owner]) -> None:
@@ -85,7 +100,7 @@ def by_platform(
             own = own & {namesake} or {srn for srn in own if claimants[srn] == 1}
         if key in known or (len(own) == 1 and namesake in ("", *own)):
             srn = known.get(key) or own.pop()
-            others = ", ".join(sorted(claims[key] - {srn})) if names.is_srn(srn) or roster else ""
+            others = ", ".join(sorted(_claims(files[key], names) - {srn}))
             owner = Owner(srn, flag=f"Handed in a file named for {others}." if others else "")
         else:
             claimed = " and ".join(sorted(claims[key]))

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from leafgrade import settings
-from leafgrade.course.course import DEFAULT_LAB, Course
+from leafgrade.course.course import Course
 from leafgrade.errors import UserError
 from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
 from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
@@ -46,16 +46,13 @@ def grade(
                 "assignment: choose another with --out."
             )
         course = course.resolve() if course else book.course
-        loaded = Course(course).lab(last.lab.name if last else lab or DEFAULT_LAB)
+        loaded = Course(course).lab(last.lab.name if last else lab)
         chosen = _settings(out, loaded.info)
         roster_file, students = _roster(book, roster, chosen)
         run = last.runs + 1 if last else 1
         sources, entries = _take_in(book, given, loaded.info, chosen, run)
-        if not last and not any(e.kind in ("code", "document", "refused") for e in entries):
-            raise UserError(
-                f"There are no submissions in {', '.join(map(str, submissions))}. Give a "
-                "platform's download, or a folder of .py files."
-            )
+        if not last:
+            _refuse_empty_class(entries, submissions)
         assignment = Assignment(
             loaded.info,
             chosen.rules,
@@ -128,6 +125,16 @@ def _take_in(
         if (source in wanted or not given) and source.exists()
     }
     return sources, merge(book.entries(), scans, run)
+
+
+def _refuse_empty_class(entries: list[Entry], submissions: list[Path]) -> None:
+    if len(entries) == 1 and entries[0].kind == "refused" and "/" not in entries[0].file:
+        raise UserError(f"{entries[0].source} was not read: {entries[0].reason}.")
+    if all(entry.kind in ("other", "litter") for entry in entries):
+        raise UserError(
+            f"There are no submissions in {', '.join(map(str, submissions))}. Give a platform's "
+            "download, or a folder of .py files."
+        )
 
 
 def _refuse_to_overwrite(book: Gradebook, chosen: Settings) -> None:

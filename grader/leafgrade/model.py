@@ -113,6 +113,14 @@ class Result(Struct, frozen=True):
     confined: bool = True
 
     @property
+    def lost(self) -> list[str]:
+        """The topics that did not pass."""
+        return [topic for topic, verdict in self.verdicts.items() if verdict != "passed"]
+
+    def topic_scores(self, points: dict[str, float]) -> dict[str, float]:
+        return {t: points[t] if self.verdicts.get(t) == "passed" else 0.0 for t in points}
+
+    @property
     def mistakes(self) -> list[str]:
         """Every diagnosed id, root causes first."""
         roots = [cause.mistake for cause in self.causes]

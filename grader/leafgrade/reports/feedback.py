@@ -3,7 +3,7 @@
 from functools import lru_cache
 from textwrap import fill, indent
 
-from leafgrade.model import LabInfo, Row
+from leafgrade.model import FailingExample, LabInfo, Row
 from leafgrade.reports.findings import (
     HOW_TO_RUN,
     NO_EXAMPLE,
@@ -15,12 +15,17 @@ from leafgrade.reports.findings import (
     Stop,
     TopicMark,
     feedback_for,
+    stop_of,
 )
 from leafgrade.reports.text import number, safe
 
 
 def feedback_text(lab: LabInfo, points: dict[str, float], row: Row, source: bytes) -> str:
     return as_text(feedback_for(lab, points, row, source))
+
+
+def example_text(example: FailingExample, source: bytes) -> str:
+    return safe(_example_text(Example(example, stop_of(example.crash, source))))
 
 
 def as_text(feedback: Feedback) -> str:

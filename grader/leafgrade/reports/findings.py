@@ -111,7 +111,7 @@ def _findings(
         return known.get(mistake) or MistakeInfo(mistake, mistake, "")
 
     def quoted(case: FailingExample | None) -> Example | None:
-        return Example(case, _stop(case.crash, source)) if case else None
+        return Example(case, stop_of(case.crash, source)) if case else None
 
     topics = tuple(
         TopicMark(
@@ -132,11 +132,11 @@ def _findings(
         )
         for cause in result.causes
     )
-    load_failure = _stop(result.load_failure, source)
+    load_failure = stop_of(result.load_failure, source)
     return Findings(load_failure, topics, causes, quoted(result.example), result.advisories)
 
 
-def _stop(crash: Crash | None, source: bytes) -> Stop | None:
+def stop_of(crash: Crash | None, source: bytes) -> Stop | None:
     if crash is None:
         return None
     message = crash.message or f"Your code {VERDICT_WORDS[crash.verdict]}."

@@ -4,6 +4,9 @@ import numpy as np
 
 
 class Tensor:
+    def zero_grad(self):
+        self.grad = np.zeros_like(self.arr)
+
     def grad_add(self, gradients=None):
         if gradients is None:
             gradients = np.ones(self.shape)

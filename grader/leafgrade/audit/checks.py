@@ -1,0 +1,177 @@
+"""The audit's checks. Each gives a claim, and the problems that speak against it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from leafgrade.audit.mutants import Mutant, mutants_of
+from leafgrade.judge.answers import answer
+from leafgrade.judge.case_set import CaseSet
+from leafgrade.judge.examiner import Examiner
+from leafgrade.judge.hypothesis_search import varied_cases
+from leafgrade.judge.pool import Pool
+from leafgrade.judge.runner import Runner
+from leafgrade.model import Result
+from leafgrade.student_kit.samples import GIVEN_CODE, sample_tests
+
+SEEDS = 3
+SEARCHED_CASES = 60  # for each topic, against each mutant that keeps its marks
+
+
+class Check(NamedTuple):
+    claim: str
+    problems: list[str]
+    details: tuple[str, ...] = ()
+
+
+class Audit:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._lab = pool.first.lab
+        seeds = range(self._lab.info.rules.seed, self._lab.info.rules.seed + SEEDS)
+        self._examiners = {seed: Examiner(pool.first, seed) for seed in seeds}
+        self._main = self._examiners[seeds[0]]
+        self.samples = sample_tests(pool.first)
+
+    def checks(self) -> Iterator[Check]:
+        lab = self._lab
+        right = {"the reference": lab.reference, **dict(lab.solutions(lab.files.right_solutions))}
+        wrong = dict(lab.solutions(lab.files.wrong_solutions))
+        mistakes = {name: lab.with_mistake(name) for name in lab.declared.mistakes}
+        yield self._documented()
+        yield self._each(
+            f"the reference and {len(right) - 1} other right solutions get full marks and pass the sample test",
+            right,
+            self._is_right,
+        )
+        yield self._each("the skeleton gets 0", {"the skeleton": lab.info.skeleton}, self._is_blank)
+        if mistakes:
+            yield self._each(
+                f"{len(mistakes)} known mistakes lose marks, fail the sample test and are diagnosed as themselves",
+                mistakes,
+                self._is_known,
+            )
+        if wrong:
+            yield self._each(
+                f"{len(wrong)} other wrong solutions lose marks and fail the sample test",
+                wrong,
+                self._is_wrong,
+            )
+        yield self._mutants()
+
+    def _documented(self) -> Check:
+        path = self._lab.files.handout
+        lines = path.read_text("utf-8-sig").splitlines() if path.exists() else []
+        sampled = {test.name for test in self.samples}
+        problems = []
+        for topic in self._lab.info.topics:
+            if not any(
+                topic.title in line and f" {topic.points:g} " in f"{line} " for line in lines
+            ):
+                problems.append(
+                    f"{path} needs a line with {topic.title!r} and its {topic.points:g} points"
+                )
+            if topic.title not in sampled:
+                problems.append(f"topic {topic.id} has no sample: let `draw` vary its cases more")
+        return Check("every topic is in the handout and the sample test", problems)
+
+    def _each(
+        self,
+        claim: str,
+        sources: dict[str, str],
+        check: Callable[[Runner, str, bytes], Iterator[str]],
+    ) -> Check:
+        def problems(runner: Runner, name: str) -> list[str]:
+            return [f"{name} {problem}" for problem in check(runner, name, sources[name].encode())]
+
+        return Check(
+            claim, sorted(p for _, found in self._pool.each(problems, sources) for p in found)
+        )
+
+    def _is_right(self, runner: Runner, _: str, source: bytes) -> Iterator[str]:
+        for seed, examiner in self._examiners.items():
+            result = examiner.result(runner, source)
+            if result.load_failure or result.lost:
+                yield f"loses marks on seed {seed}: {_lost(result)}"
+        if _fails_any(runner, source, [test.cases for test in self.samples]):
+            yield "fails the sample test"
+
+    def _is_blank(self, runner: Runner, _: str, source: bytes) -> Iterator[str]:
+        for seed, examiner in self._examiners.items():
+            result = examiner.result(runner, source)
+            if result.load_failure:
+                yield _lost(result)
+            elif passed := sorted(set(result.verdicts) - set(result.lost)):
+                yield f"passes {', '.join(passed)} on seed {seed}"
+
+    def _is_wrong(self, runner: Runner, _: str, source: bytes) -> Iterator[str]:
+        for seed in self._seeds_survived(runner, source):
+            yield f"gets full marks on seed {seed}"
+        if not _fails_any(runner, source, [test.cases for test in self.samples]):
+            yield "passes the sample test"
+
+    def _is_known(self, runner: Runner, name: str, source: bytes) -> Iterator[str]:
+        yield from self._is_wrong(runner, name, source)
+        result = self._main.result(runner, source)
+        itself = {name, *self._lab.declared.mistakes[name].follows}
+        if result.load_failure:
+            yield _lost(result)
+        elif name not in result.mistakes or {cause.mistake for cause in result.causes} - itself:
+            yield f"is diagnosed as: {' '.join(result.mistakes) or 'cause not recognised'}"
+
+    def _seeds_survived(self, runner: Runner, source: bytes) -> list[int]:
+        by_seed = self._examiners.items()
+        return [s for s, e in by_seed if not _fails_any(runner, source, list(e.topics.values()))]
+
+    def _mutants(self) -> Check:
+        def survived(runner: Runner, mutant: Mutant) -> list[int]:
+            return self._seeds_survived(runner, mutant.source.encode())
+
+        def differs(runner: Runner, mutant: Mutant) -> bool:
+            return len(survivors[mutant]) < SEEDS or _fails_any(
+                runner, mutant.source.encode(), wider
+            )
+
+        mutants = mutants_of(self._lab.reference)
+        survivors = {mutant: seeds for mutant, seeds in self._pool.each(survived, mutants) if seeds}
+        wider = self._wider_cases() if survivors else []
+        different = dict(self._pool.each(differs, survivors))
+        return Check(
+            f"{len(mutants)} mutations of the reference lose marks, or behave as it does",
+            sorted(
+                f"{m.change} is wrong, but gets full marks on seed {survivors[m][0]}"
+                for m in survivors
+                if different[m]
+            ),
+            tuple(sorted(f"behaves the same: {m.change}" for m in survivors if not different[m])),
+        )
+
+    def _wider_cases(self) -> list[CaseSet]:
+        runner, lab = self._pool.first, self._lab
+        found = [varied_cases(lab, topic, SEARCHED_CASES) for topic in lab.declared.topics]
+        sizes = [topic.cases for topic in lab.declared.topics.values()]
+        # In batches no larger than a topic's, so that the same time limit is fair to them.
+        sets = [
+            CaseSet(runner, cases[start : start + size], stop_at_crash=True)
+            for cases, size in zip(found, sizes, strict=True)
+            for start in range(0, len(cases), size)
+        ]
+        answer(runner, sets)
+        return sets + [test.cases for test in self.samples if test.name != GIVEN_CODE]
+
+
+def _fails_any(runner: Runner, source: bytes, case_sets: list[CaseSet]) -> bool:
+    with runner.session(source) as session:
+        if session.load().failure:
+            return True
+        replies = session.run(
+            [s.batch for s in case_sets], session.seconds, case_sets[0].cheap_text
+        )
+        return any(
+            s.verdict(reply) != "passed" for s, reply in zip(case_sets, replies, strict=True)
+        )
+
+
+def _lost(result: Result) -> str:
+    if failure := result.load_failure:
+        return f"does not load: {failure.message} (line {failure.line})"
+    return ", ".join(result.lost)

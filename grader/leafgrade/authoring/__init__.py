@@ -1,0 +1,8 @@
+"""All that a lab's author imports. docs/authoring.md shows it in use."""
+
+from leafgrade.authoring.case import Case
+from leafgrade.authoring.draw import Draw
+from leafgrade.authoring.evidence import Evidence
+from leafgrade.authoring.lab import Lab
+
+__all__ = ["Case", "Draw", "Evidence", "Lab"]

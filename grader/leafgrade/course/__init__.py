@@ -1,0 +1,1 @@
+"""Reads a course folder, and derives skeletons and trial solutions from its references."""

@@ -1,0 +1,109 @@
+"""A lab's declarations joined with its files: everything the judge asks of a lab."""
+
+import hashlib
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from leafgrade.authoring.case import Case
+from leafgrade.authoring.draw import Draw, seeded_integers
+from leafgrade.authoring.lab import Example, Lab
+from leafgrade.course.author_errors import blaming
+from leafgrade.course.lab_files import LabFiles
+from leafgrade.course.skeleton import names_to_write, skeleton_of
+from leafgrade.course.solutions import completed, edited
+from leafgrade.errors import UserError
+from leafgrade.model import LabInfo
+from leafgrade.selfcheck.display import Probes
+
+DRAWN_EXAMPLES = 3  # for a topic whose author wrote none
+
+
+class LoadedLab:
+    def __init__(self, files: LabFiles, declared: Lab, probes: Probes) -> None:
+        self.files = files
+        self.declared = declared
+        self.probes = probes
+        self._hidden: dict[int, dict[str, list[Case]]] = {}
+        with blaming(files.reference, files.course):
+            self.reference = files.reference.read_text("utf-8-sig")
+            self.needs = names_to_write(self.reference)
+            self.given = {
+                name: LabFiles(files.course, name).reference.read_text("utf-8-sig")
+                for name in declared.given
+            }
+            self.info = LabInfo(
+                files.name,
+                declared.title,
+                tuple(topic.info for topic in declared.topics.values()),
+                tuple(mistake.info for mistake in declared.mistakes.values()),
+                declared.rules,
+                skeleton_of(self.reference),
+            )
+
+    @property
+    def digest(self) -> str:
+        """Changes with any file of the lab that can change a result."""
+        hidden = [path.read_bytes() for path in sorted(self.files.topics.parent.glob("*.py"))]
+        texts = [self.reference, self.probes.source, self.given, hidden]
+        return hashlib.sha256(repr(texts).encode()).hexdigest()
+
+    def make_case(self, topic: str, draw: Draw) -> Case:
+        with blaming(self.files.topics, self.files.course):
+            case = self.declared.topics[topic].make_case(draw)
+            if not isinstance(case, Case):
+                raise TypeError(f"topic {topic} must return one Case(probe, ...)")
+            if not hasattr(self.probes.module, case.probe):
+                raise TypeError(f"the probe {case.probe} must be defined in {self.files.probes}")
+            _ = case.identity  # refuses inputs that are not plain data
+            return case
+
+    def drawn(self, topic: str, stream: str, count: int, whole: bool = False) -> list[Case]:
+        integers = seeded_integers(f"{self.info.name} {topic} {stream}")
+        return [self.make_case(topic, Draw(integers, turn, whole)) for turn in range(count)]
+
+    def hidden_cases(self, seed: int) -> dict[str, list[Case]]:
+        if seed not in self._hidden:
+            self._hidden[seed] = {
+                name: self.drawn(name, f"hidden {seed}", topic.cases)
+                for name, topic in self.declared.topics.items()
+            }
+        return self._hidden[seed]
+
+    def public_cases(self, topic: str, stream: str, count: int, whole: bool) -> list[Case]:
+        """Drawn cases that are safe to show, smallest first. A case that never varies is not."""
+        distinct = {case.identity: case for case in self.drawn(topic, stream, count, whole)}
+        public = [case for case in distinct.values() if not self.is_hidden(case)]
+        return sorted(public, key=lambda case: case.size)
+
+    def is_hidden(self, case: Case) -> bool:
+        return case.identity in self._hidden_identities
+
+    @cached_property
+    def _hidden_identities(self) -> set[tuple[str, str]]:
+        by_topic = self.hidden_cases(self.declared.rules.seed)
+        return {case.identity for cases in by_topic.values() for case in cases}
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        """The author's, and a few drawn for each topic that has none; smallest first."""
+        examples = list(self.declared.examples.values())
+        covered = {example.topic for example in examples}
+        for topic in [topic for topic in self.declared.topics if topic not in covered]:
+            cases = self.public_cases(topic, "examples", 10, whole=True)[:DRAWN_EXAMPLES]
+            examples += [Example(f"{topic} {n}", case, topic) for n, case in enumerate(cases, 1)]
+        with blaming(self.files.topics, self.files.course):
+            return sorted(examples, key=lambda example: example.case.size)
+
+    def with_mistake(self, mistake: str) -> str:
+        try:
+            return edited(self.reference, self.declared.mistakes[mistake].edits)
+        except ValueError as error:
+            raise UserError(f"{self.files.topics.parent}: mistake {mistake}: {error}") from None
+
+    def solutions(self, folder: Path) -> Iterator[tuple[str, str]]:
+        """The name and whole source of each trial solution kept in `folder`."""
+        for path in sorted(folder.glob("*.py")):
+            with blaming(path, self.files.course):
+                source = completed(self.info.skeleton, path.read_text("utf-8-sig"))
+            yield path.stem, source

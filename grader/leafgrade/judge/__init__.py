@@ -1,0 +1,1 @@
+"""The trusted side: holds the answers, compares observations with them and names mistakes."""

@@ -1,0 +1,77 @@
+"""Names a file's mistakes from what it did on the examples."""
+
+from typing import Any
+
+from leafgrade.authoring.evidence import Evidence, Outcome
+from leafgrade.authoring.lab import Mistake
+from leafgrade.judge.case_set import CaseSet
+from leafgrade.judge.runner import Runner
+
+# A sign reads whatever a student's file returned, and need not foresee every malformed value.
+MALFORMED_EVIDENCE = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+
+
+class Diagnoser:
+    def __init__(self, examples: CaseSet, places: dict[str, int]) -> None:
+        self._examples = examples
+        self._places = places
+        self._symptoms: dict[str, list[Outcome]] = {}
+
+    def mistakes(self, runner: Runner, evidence: Evidence) -> dict[str, str]:
+        """Each mistake that the evidence shows, with the name of the example that shows it."""
+        found = {}
+        for name, mistake in runner.lab.declared.mistakes.items():
+            try:
+                sign = mistake.sign
+                example = sign(evidence) if sign else self._match(runner, mistake, evidence)
+            except MALFORMED_EVIDENCE:
+                continue
+            if example in evidence.failures:
+                found[name] = example
+        return found
+
+    def _match(self, runner: Runner, mistake: Mistake, evidence: Evidence) -> str | None:
+        for name in mistake.examples:
+            if evidence[name].failed:
+                symptom = self._symptoms_of(runner, mistake.info.id)[self._places[name]]
+                if symptom.failed and _same_failure(evidence[name], symptom, evidence):
+                    return name
+        return None
+
+    def _symptoms_of(self, runner: Runner, mistake: str) -> list[Outcome]:
+        """What the catalogue's wrong solution does, found the first time that it matters."""
+        if mistake not in self._symptoms:
+            with runner.session(runner.lab.with_mistake(mistake).encode()) as session:
+                self._symptoms[mistake] = self._examples.outcomes(self._examples.observe(session))
+        return self._symptoms[mistake]
+
+
+def _same_failure(mine: Outcome, symptom: Outcome, evidence: Evidence) -> bool:
+    if mine.crash or symptom.crash:
+        return bool(mine.crash and symptom.crash and mine.crash.message == symptom.crash.message)
+    got, wrong, right = mine.got, symptom.got, symptom.expected
+    if type(wrong) is dict and type(right) is dict:
+        # Only the parts that this mistake spoils: another may have spoilt the rest.
+        spoilt = [key for key in wrong if not _alike(wrong[key], right.get(key), evidence)]
+        return bool(spoilt) and all(_alike(got[key], wrong[key], evidence) for key in spoilt)
+    return _alike(got, wrong, evidence)
+
+
+def _alike(got: Any, wrong: Any, evidence: Evidence) -> bool:
+    return evidence.same(got, wrong) or repr(got) == repr(wrong)  # the text matches None and NaN
+
+
+def folded(found: dict[str, str], catalogue: dict[str, Mistake]) -> dict[str, list[str]]:
+    """Root causes, each with the found mistakes that follow from it."""
+
+    def root_of(mistake: str, seen: tuple[str, ...] = ()) -> str:
+        for earlier in catalogue[mistake].follows:
+            if earlier in found and earlier not in seen:
+                return root_of(earlier, (*seen, mistake))
+        return mistake
+
+    roots: dict[str, list[str]] = {}
+    for mistake in found:
+        root = root_of(mistake)
+        roots.setdefault(root, []).extend([mistake] * (mistake != root))
+    return roots

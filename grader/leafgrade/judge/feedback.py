@@ -1,0 +1,77 @@
+"""Everything a student is told beyond the verdicts. It draws on ungraded cases only."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from leafgrade.authoring.evidence import Evidence
+from leafgrade.judge.answers import answered
+from leafgrade.judge.case_set import CaseSet
+from leafgrade.judge.diagnosis import Diagnoser, folded
+from leafgrade.judge.runner import Runner
+from leafgrade.model import Cause, Crash, FailingExample
+from leafgrade.sandbox.protocol import Reply
+from leafgrade.selfcheck.habits import habit_advisories
+
+SEARCHED_TOPICS = 3
+SEARCHED_CASES = 40
+
+
+class Findings(NamedTuple):
+    advisories: list[str]
+    causes: tuple[Cause, ...] = ()
+    example: FailingExample | None = None
+    wrong_outputs: str = ""
+    needed_import: Crash | None = None
+
+
+class Feedback:
+    def __init__(self, runner: Runner) -> None:
+        examples = runner.lab.examples
+        self._advisories = runner.lab.declared.advisories
+        cases = [example.case for example in examples] + [note.case for note in self._advisories]
+        self.examples = CaseSet(runner, cases)
+        self._places = {example.name: place for place, example in enumerate(examples)}
+        self._graded = [example.name for example in examples if example.topic]
+        self._diagnoser = Diagnoser(self.examples, self._places)
+        self._further: dict[tuple[str, bool], CaseSet] = {}
+
+    def findings(self, runner: Runner, reply: Reply, lost_marks: bool) -> Findings:
+        """Read the reply to `examples`. A file with full marks is never given a cause."""
+        outcomes = self.examples.outcomes(reply)
+        noted = zip(self._advisories, outcomes[len(self._places) :], strict=True)
+        advisories = list(dict.fromkeys(note.text for note, outcome in noted if outcome.failed))
+        advisories += habit_advisories(reply.printed, reply.old_names)
+        evidence = Evidence(dict(zip(self._places, outcomes)), self._graded, runner.rules.tolerance)
+        if not lost_marks or not evidence.failures:
+            return Findings(advisories)
+
+        def shown(name: str) -> FailingExample:
+            return self.examples.shown(self._places[name], evidence[name])
+
+        failed = [self._places[name] for name in evidence.failures]
+        found = self._diagnoser.mistakes(runner, evidence)
+        roots = folded(found, runner.lab.declared.mistakes)
+        wrong = msgspec.msgpack.encode([(place, outcomes[place].got) for place in failed])
+        return Findings(
+            advisories,
+            tuple(Cause(root, tuple(later), shown(found[root])) for root, later in roots.items()),
+            shown(evidence.failures[0]),
+            hashlib.sha256(wrong).hexdigest()[:16],
+            next(filter(None, map(reply.needed_imports.get, failed)), None),
+        )
+
+    def search(self, runner: Runner, source: bytes, topics: Sequence[str]) -> FailingExample | None:
+        """Try further ungraded cases, whole numbers first, in children that saw no hidden one."""
+        for whole in (True, False):
+            for topic in topics[:SEARCHED_TOPICS]:
+                if (topic, whole) not in self._further:
+                    cases = runner.lab.public_cases(topic, "search", SEARCHED_CASES, whole)
+                    self._further[topic, whole] = answered(runner, cases)
+                with runner.session(source) as session:
+                    session.load()
+                    if example := self._further[topic, whole].first_failure(session):
+                        return example
+        return None

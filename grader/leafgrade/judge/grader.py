@@ -1,0 +1,63 @@
+"""Grades a stream of files on all cores."""
+
+import hashlib
+import itertools
+import platform
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from leafgrade.course.loaded_lab import LoadedLab
+from leafgrade.errors import MachineFault
+from leafgrade.judge.examiner import Examiner
+from leafgrade.judge.pool import Pool
+from leafgrade.judge.runner import Runner
+from leafgrade.model import Result, Rules
+from leafgrade.sandbox.confinement import Confinement
+
+PARTS_THAT_GRADE = ("authoring", "course", "judge", "sandbox", "selfcheck")
+
+
+def result_key(lab: LoadedLab, rules: Rules, confinement: Confinement) -> str:
+    """A digest of everything that can change a result, but for the file itself."""
+    versions = platform.python_version(), np.__version__
+    digest = hashlib.sha256(repr((lab.digest, rules, confinement, versions)).encode())
+    for part in PARTS_THAT_GRADE:
+        for path in sorted(Path(__file__).parents[1].glob(f"{part}/*.py")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def grade_all(
+    lab: LoadedLab,
+    rules: Rules,
+    confinement: Confinement,
+    jobs: int,
+    sources: Iterable[tuple[str, bytes]],
+) -> Iterator[tuple[str, Result]]:
+    """Each source's tag with its result. One that met a fault of ours is retried last, alone."""
+    sources = iter(sources)
+    first_few = list(itertools.islice(sources, jobs))
+    if not first_few:
+        return
+    with Pool(lab, rules, confinement, len(first_few)) as pool:
+        try:
+            examiner = Examiner(pool.first)
+        except MachineFault:
+            examiner = Examiner(pool.first)
+
+        def mark(runner: Runner, tagged: tuple[str, bytes]) -> Result:
+            try:
+                return examiner.result(runner, tagged[1])
+            except (MachineFault, OSError) as fault:
+                return Result(machine_fault=str(fault), confined=runner.confined)
+
+        unlucky = []
+        for tagged, result in pool.each(mark, itertools.chain(first_few, sources)):
+            if result.machine_fault:
+                unlucky.append(tagged)
+            else:
+                yield tagged[0], result
+        for tagged in unlucky:
+            yield tagged[0], mark(pool.first, tagged)

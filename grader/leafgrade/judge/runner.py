@@ -1,0 +1,30 @@
+"""Opens sandbox sessions for a lab."""
+
+from leafgrade.course.loaded_lab import LoadedLab
+from leafgrade.model import Rules
+from leafgrade.sandbox.confinement import Confinement
+from leafgrade.sandbox.launchers import launcher_for
+from leafgrade.sandbox.protocol import Program, compiled
+from leafgrade.sandbox.session import Session
+
+
+class Runner:
+    """One sandbox, for one file at a time. It starts warming up as soon as it is made."""
+
+    def __init__(self, lab: LoadedLab, rules: Rules, confinement: Confinement) -> None:
+        self.lab = lab
+        self.rules = rules
+        self.confined = confinement is not Confinement.UNCONFINED
+        self._launcher = launcher_for(confinement, rules.memory_mb, lab.declared.packages)
+        given = {name: compiled(source, f"{name}.py") for name, source in lab.given.items()}
+        probes = compiled(lab.probes.source, "probes.py")
+        self._program = Program(probes, given, lab.needs, lab.declared.packages)
+
+    def __enter__(self) -> "Runner":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._launcher.close()
+
+    def session(self, source: bytes) -> Session:
+        return Session(self._launcher, self._program, source, self.rules.cpu_seconds)

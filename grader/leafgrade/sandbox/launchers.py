@@ -1,0 +1,188 @@
+"""The two ways to get a fresh child: forked from a confined server, or spawned unconfined."""
+
+import contextlib
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from leafgrade.errors import MachineFault
+from leafgrade.sandbox.confinement import Confinement
+from leafgrade.sandbox.limits import empty_folder
+from leafgrade.sandbox.protocol import OFFER
+
+SLOWEST_START = 120  # seconds
+
+
+class Launcher:
+    """Runs one child at a time, in a scratch folder that is emptied after each."""
+
+    def __init__(self, confinement: Confinement, memory_mb: int, packages: Sequence[str]) -> None:
+        self.memory_mb = memory_mb
+        self._confinement = confinement
+        self._packages = packages
+        self._process: subprocess.Popen[bytes] | None = None
+        self._closed = False
+        self.scratch = tempfile.mkdtemp(prefix="leafgrade-")
+
+    def start(self) -> tuple[int, socket.socket]:
+        """A new child's pid and socket."""
+        raise NotImplementedError
+
+    def end(self) -> None:
+        """Kill the child."""
+        raise NotImplementedError
+
+    def exit_code(self) -> int:
+        """That of the child just ended."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """Safe from any thread: a session that is still running gets a `MachineFault`."""
+        self._closed = True
+        self._kill()
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def _kill(self) -> str:
+        """End our process, and return its last complaint."""
+        process, self._process = self._process, None
+        if not process:
+            return ""
+        process.kill()
+        process.wait()
+        assert process.stderr
+        with process.stderr:
+            return process.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+
+    def _spawn(self, control_fd: int | None) -> "subprocess.Popen[bytes]":
+        if self._closed:
+            raise MachineFault("the run was stopped")
+        kit = str(Path(__file__).parents[2])
+        paths = [*(os.path.abspath(path) for path in sys.path[1:]), kit]
+        start = (
+            f"import sys; sys.path[:] = {paths!r}; import leafgrade.sandbox.entry as e; e.main()"
+        )
+        setup = [self._confinement.value, control_fd, self.memory_mb, self._packages]
+        kept = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+        environment = {name: os.environ[name] for name in kept if name in os.environ}
+        environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+        environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TMPDIR": self.scratch}
+        if control_fd is None:
+            environment["LEAFGRADE_PID"] = str(os.getpid())
+        stream = subprocess.PIPE if control_fd is None else subprocess.DEVNULL
+        self._process = subprocess.Popen(
+            [sys.executable, "-s", "-c", start, json.dumps(setup)],
+            stdin=stream,
+            stdout=stream,
+            stderr=subprocess.PIPE,
+            bufsize=0,
+            cwd=self.scratch,
+            env=environment,
+            pass_fds=() if control_fd is None else (control_fd,),
+            start_new_session=True,  # Ctrl-C is for the grader, which then ends these itself
+        )
+        return self._process
+
+
+class ForkLauncher(Launcher):
+    """Takes children from a server, which forks the next while the last is being judged."""
+
+    def __init__(self, confinement: Confinement, memory_mb: int, packages: Sequence[str]) -> None:
+        super().__init__(confinement, memory_mb, packages)
+        self._start_server()
+
+    def start(self) -> tuple[int, socket.socket]:
+        if not self._process:
+            self._start_server()
+        pid, _, channel = self._offer or self._take_offer()
+        self._offer = None
+        return pid, channel
+
+    def end(self) -> None:
+        with contextlib.suppress(OSError):  # a dead server shows at the next offer
+            self._control.send(b".")
+
+    def exit_code(self) -> int:
+        self._offer = self._take_offer()
+        return self._offer[1]
+
+    def close(self) -> None:
+        super().close()
+        self._control.close()
+        if self._offer:
+            self._offer[2].close()
+
+    def _start_server(self) -> None:
+        self._offer: tuple[int, int, socket.socket] | None = None
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self._control.settimeout(SLOWEST_START)
+        with theirs:
+            empty_folder(self.scratch)
+            self._spawn(theirs.fileno())
+
+    def _take_offer(self) -> tuple[int, int, socket.socket]:
+        try:
+            message, (descriptor,), _, _ = socket.recv_fds(self._control, OFFER.size, 1)
+        except (OSError, ValueError):
+            self._control.close()
+            raise MachineFault(f"the sandbox stopped ({self._kill() or 'killed'})") from None
+        pid, exit_code = OFFER.unpack(message)
+        return pid, exit_code, socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
+
+
+class SpawnLauncher(Launcher):
+    """Starts a whole interpreter for each child, as systems without a safe fork must."""
+
+    def start(self) -> tuple[int, socket.socket]:
+        self._last = process = self._spawn(None)
+        assert process.stdin and process.stdout
+        # Not every system can wait on a pipe with a timeout, so threads bridge it to a socket.
+        ours, theirs = socket.socketpair()
+        incoming, outgoing = process.stdin, process.stdout
+
+        def write(data: bytes) -> None:
+            while data:
+                data = data[incoming.write(data) :]
+
+        def hang_up() -> None:
+            outgoing.close()
+            with theirs:
+                theirs.shutdown(socket.SHUT_RDWR)
+
+        for pump in [
+            (theirs.recv, write, incoming.close),
+            (outgoing.read, theirs.sendall, hang_up),
+        ]:
+            threading.Thread(target=_pump, args=pump, daemon=True).start()
+        return process.pid, ours
+
+    def end(self) -> None:
+        self._kill()
+        empty_folder(self.scratch)
+
+    def exit_code(self) -> int:
+        return self._last.returncode
+
+
+def _pump(
+    read: Callable[[int], bytes], write: Callable[[bytes], None], finish: Callable[[], None]
+) -> None:
+    with contextlib.suppress(OSError):
+        while data := read(1 << 16):
+            write(data)
+    with contextlib.suppress(OSError):
+        finish()
+
+
+def launcher_for(confinement: Confinement, memory_mb: int, packages: Sequence[str]) -> Launcher:
+    kind = SpawnLauncher if confinement is Confinement.UNCONFINED else ForkLauncher
+    try:
+        return kind(confinement, memory_mb, packages)
+    except OSError as error:
+        raise MachineFault(f"the sandbox cannot start ({error})") from None

@@ -1,0 +1,92 @@
+"""The messages between the grader and a child.
+
+Requests come from the trusted side, so they are pickles. Replies come from student code, so they
+are size-limited MessagePack, checked against the types below.
+"""
+
+import io
+import marshal
+import pickle
+import struct
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import Raw, Struct
+
+from leafgrade.model import Crash
+
+HEADER = struct.Struct("!I")
+OFFER = struct.Struct("ii")  # from a server: a new child's pid, and the exit code of the last
+LARGEST_REPLY = 1 << 20
+
+
+class Program(NamedTuple):
+    """What a child needs of a lab. It crosses as a bare tuple: a child cannot import the kit."""
+
+    probes: bytes  # marshalled code, as are the given modules
+    given: dict[str, bytes]
+    needs: tuple[str, ...]
+    packages: tuple[str, ...]
+
+
+class Loaded(Struct, frozen=True, array_like=True):
+    failure: Crash | None = None
+    advisories: tuple[str, ...] = ()
+
+
+class Reply(Struct, frozen=True, array_like=True):
+    """What a batch of cases gave. It can be short: cases that did not run have no value."""
+
+    values: list[Any] = []
+    crashes: dict[int, Crash] = {}  # by the case's place in the batch
+    needed_imports: dict[int, Crash] = {}  # the failed import behind such a crash
+    printed: bool = False
+    old_names: list[str] = []
+
+
+class LastWords(Struct, frozen=True, array_like=True):
+    """Where a child was when it was told to stop."""
+
+    line: int | None
+    function: str
+
+
+Message = TypeVar("Message", Loaded, Reply, LastWords)
+
+
+class Malformed(Exception):
+    pass
+
+
+def compiled(source: str, name: str) -> bytes:
+    return marshal.dumps(compile(source, name, "exec", dont_inherit=True))
+
+
+def framed(payload: bytes) -> bytes:
+    return HEADER.pack(len(payload)) + payload
+
+
+def decode(payload: bytes, kind: type[Message]) -> Message:
+    try:
+        # Skimming first proves every claimed length, so that none can reserve memory.
+        msgspec.msgpack.decode(payload, type=Raw)
+        return msgspec.msgpack.decode(payload, type=kind)
+    except (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise Malformed from error
+
+
+class _InputPickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        # Unpickles three times as fast as numpy's own form, and every child pays for that.
+        if type(value) is np.ndarray and value.size and not value.dtype.hasobject:
+            return np.ndarray, (value.shape, value.dtype, bytearray(value.tobytes()))
+        return NotImplemented
+
+
+def batch(cases: Iterable[tuple[str, dict[str, Any]]], stop_at_crash: bool = False) -> bytes:
+    """Probe names with their inputs, packed once to be sent to many children."""
+    packed = io.BytesIO()
+    _InputPickler(packed, protocol=5).dump((list(cases), stop_at_crash))
+    return packed.getvalue()

@@ -1,0 +1,77 @@
+"""A clean process that imports numpy once, confines itself and forks one child at a time.
+
+It hands the child's socket to the grader and keeps no end of it, so no source, input or result
+ever passes through memory that a later child inherits.
+"""
+
+import contextlib
+import gc
+import os
+import resource
+import signal
+import socket
+from collections.abc import Sequence
+from typing import NoReturn
+
+from leafgrade.sandbox import child
+from leafgrade.sandbox.call_rules import ChildRules, restrict_server
+from leafgrade.sandbox.file_rules import restrict_files
+from leafgrade.sandbox.limits import LARGEST_FILE, MOST_DESCRIPTORS, empty_folder
+from leafgrade.sandbox.protocol import OFFER
+
+NOBODY = 65534
+
+
+def serve(control_fd: int, other_user: bool, memory_mb: int, packages: Sequence[str]) -> NoReturn:
+    """Offer a child; end it when the grader sends a byte, or goes away; and again."""
+    control = socket.socket(fileno=control_fd)
+    child.prepare(packages)
+    child_rules = ChildRules()
+    _confine(other_user, memory_mb)
+    exit_code = 0
+    gc.freeze()  # a collection in a child would copy every page that it looked at
+    gc.set_threshold(20_000)
+    while True:
+        ours, theirs = socket.socketpair()
+        pid = os.fork()
+        if not pid:
+            try:
+                control.close()
+                ours.close()
+                os.dup2(1, 2)  # the grader reads the server's complaints there, but no child's
+                child_rules.load()
+                child.Child(theirs.fileno(), theirs.fileno()).serve()
+            finally:
+                os._exit(1)
+        theirs.close()
+        grader_lives = False
+        with contextlib.suppress(OSError):
+            socket.send_fds(control, [OFFER.pack(pid, exit_code)], [ours.fileno()])
+            ours.close()
+            grader_lives = bool(control.recv(1))
+        os.kill(pid, signal.SIGKILL)
+        exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        empty_folder(os.curdir)
+        if not grader_lives:
+            os._exit(0)
+
+
+def _confine(other_user: bool, memory_mb: int) -> None:
+    with open("/proc/self/statm") as sizes:
+        size = int(sizes.read().split()[0]) * resource.getpagesize()
+    for limit, value in [
+        (resource.RLIMIT_AS, size + (memory_mb << 20)),
+        (resource.RLIMIT_FSIZE, LARGEST_FILE),
+        (resource.RLIMIT_NOFILE, MOST_DESCRIPTORS),
+        (resource.RLIMIT_CORE, 0),
+    ]:
+        resource.setrlimit(limit, (value, value))
+    child.forget_the_kit()
+    if other_user:
+        os.chown(os.curdir, NOBODY, NOBODY)
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
+    else:
+        restrict_files(os.curdir)
+    restrict_server()

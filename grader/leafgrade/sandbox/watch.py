@@ -1,0 +1,159 @@
+"""Talks to one child, and enforces its limits from outside."""
+
+import contextlib
+import os
+import signal
+import time
+from typing import Any, NoReturn
+
+from leafgrade.errors import MachineFault
+from leafgrade.model import Crash
+from leafgrade.sandbox import protocol
+from leafgrade.sandbox.launchers import SLOWEST_START, Launcher
+from leafgrade.sandbox.limits import MOST_THREADS, is_overfull
+from leafgrade.sandbox.protocol import HEADER, LARGEST_REPLY, LastWords, Malformed, Message
+
+TICK = 0.05  # seconds between looks at a child; most finish before the first
+SLEEP_FACTOR = 2  # a step may sleep this many times its CPU allowance
+WALL_FACTOR = 60  # past this many times, the machine has starved it
+KILLED = -9
+
+
+class Stopped(Exception):
+    """The child is gone, by its own doing."""
+
+    def __init__(self, crash: Crash) -> None:
+        self.crash = crash
+
+
+class WatchedChild:
+    """Raises `Stopped` for a student's fault, and `MachineFault` for any other."""
+
+    def __init__(self, launcher: Launcher) -> None:
+        self._launcher = launcher
+        self._pid, self._socket = launcher.start()
+        self._received = bytearray()
+        self._process: Any = None
+        self._alive = True
+        self._socket.settimeout(SLOWEST_START)
+        try:
+            ready = self._socket.recv(HEADER.size) == protocol.framed(b"")
+        except OSError:
+            ready = False
+        if not ready:
+            self.end()
+            raise MachineFault("a sandboxed process did not start")
+        self._socket.settimeout(TICK)
+        self._next_look = time.monotonic() + TICK
+
+    def allow(self, seconds: float) -> None:
+        """Start a new allowance of CPU time."""
+        self._allowed = seconds
+        self._cpu_at_start: float | None = None
+        self._looks = self._sleeping_looks = 0
+
+    def send(self, payload: bytes) -> None:
+        data = memoryview(protocol.framed(payload))
+        while data:
+            try:
+                data = data[self._socket.send(data) :]
+            except TimeoutError:
+                self._look()
+            except OSError:
+                return  # `receive` finds out why
+
+    def receive(self, kind: type[Message]) -> Message:
+        try:
+            return protocol.decode(self._frame(), kind)
+        except Malformed:
+            self._stop(Crash("stopped", "it sent the grader a malformed or oversized result"))
+
+    def end(self) -> None:
+        if self._alive:
+            self._alive = False
+            self._launcher.end()
+            self._socket.close()
+
+    def _frame(self) -> bytes:
+        received = self._received
+        while True:
+            if len(received) >= HEADER.size:
+                end = HEADER.size + HEADER.unpack_from(received)[0]
+                if end > LARGEST_REPLY:
+                    raise Malformed
+                if len(received) >= end:
+                    frame = bytes(received[HEADER.size : end])
+                    del received[:end]
+                    return frame
+            try:
+                chunk = self._socket.recv(1 << 16)
+            except TimeoutError:
+                self._look()
+                continue
+            except OSError:
+                chunk = b""
+            if not chunk:
+                self._explain_silence()
+            received += chunk
+            if time.monotonic() > self._next_look:
+                self._look()
+
+    def _look(self) -> None:
+        """Looks are counted, not clocked, so a suspended or busy grader costs no one time."""
+        import psutil
+
+        self._next_look = time.monotonic() + TICK
+        try:
+            process = self._process = self._process or psutil.Process(self._pid)
+            with process.oneshot():
+                cpu = sum(process.cpu_times()[:2])
+                asleep = process.status() == psutil.STATUS_SLEEPING
+                threads, memory = process.num_threads(), process.memory_info().rss
+        except psutil.Error:
+            return  # it has ended, and its socket will say so
+        if self._cpu_at_start is None:
+            self._cpu_at_start = cpu
+        self._looks += 1
+        self._sleeping_looks += asleep
+        if cpu - self._cpu_at_start > self._allowed:
+            self._interrupt(f"it did not finish in {self._allowed:g} s of CPU time")
+        if self._sleeping_looks * TICK > SLEEP_FACTOR * self._allowed:
+            self._interrupt("it kept sleeping or waiting")
+        if memory > (self._launcher.memory_mb + 200) << 20:  # the interpreter's own is not charged
+            self._stop(Crash("out-of-memory", f"it used over {self._launcher.memory_mb} MB"))
+        if threads > MOST_THREADS:
+            self._stop(Crash("stopped", f"it started over {MOST_THREADS} threads"))
+        if is_overfull(self._launcher.scratch):
+            self._stop(Crash("stopped", "it wrote too much to disk"))
+        if self._looks * TICK > WALL_FACTOR * max(self._allowed, 1):
+            self.end()
+            raise MachineFault("the machine was too busy to run it")
+
+    def _interrupt(self, message: str) -> NoReturn:
+        """Ask where it is before killing it. The answer only adds a line number to feedback."""
+        place = LastWords(None, "")
+        with contextlib.suppress(OSError, Malformed):
+            os.kill(self._pid, signal.SIGTERM)
+            self._socket.settimeout(2 * TICK)
+            place = protocol.decode(self._socket.recv(1024)[HEADER.size :], LastWords)
+        self._stop(Crash("out-of-time", message, place.line, place.function))
+
+    def _explain_silence(self) -> NoReturn:
+        """Its socket closed. Let it finish dying, so that our kill is not taken for another's."""
+        import psutil
+
+        with contextlib.suppress(psutil.Error):
+            while psutil.Process(self._pid).status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.001)
+                if time.monotonic() > self._next_look:
+                    self._look()
+        self.end()
+        code = self._launcher.exit_code()
+        if code == KILLED:  # a confined child cannot send signals, even to itself
+            raise MachineFault("something outside killed its process")
+        how = f"crashed ({signal.strsignal(-code)})" if code < 0 else "ended itself or its channel"
+        raise Stopped(Crash("stopped", f"the Python process {how}"))
+
+    def _stop(self, crash: Crash) -> NoReturn:
+        self.end()
+        raise Stopped(crash)

@@ -1,0 +1,80 @@
+"""The one rule that says whether an observation is right, and the words for when it is not."""
+
+from __future__ import annotations
+
+import reprlib
+from types import ModuleType
+from typing import Any, Callable
+
+import numpy as np
+
+LONGEST_VALUE = 800  # characters shown
+
+
+def agrees(got: Any, expected: Any, tolerance: float) -> bool:
+    """Same structure and shape, and every number within `tolerance`. NaN agrees with nothing."""
+    if got == expected:
+        return True
+    kind = type(expected)
+    if kind is list:
+        if type(got) is not list or len(got) != len(expected):
+            return False
+        for mine, right in zip(got, expected):  # noqa: SIM110 (twice as fast as all())
+            if not agrees(mine, right, tolerance):
+                return False
+        return True
+    if kind is dict:
+        return (
+            type(got) is dict
+            and got.keys() == expected.keys()
+            and all(agrees(got[key], right, tolerance) for key, right in expected.items())
+        )
+    return kind in (int, float) and type(got) in (int, float) and abs(got - expected) <= tolerance
+
+
+def judge_of(probes: ModuleType, probe: str) -> Callable[..., str | None] | None:
+    """The function that judges a probe for which no single value is right, if it has one."""
+    return getattr(probes, f"judge_{probe}", None)
+
+
+def complaint(judge: Callable[..., str | None], got: Any, inputs: dict[str, Any]) -> str | None:
+    """What `judge` wanted instead of `got`, or None if it is content."""
+    try:
+        return judge(got, **inputs)
+    except Exception:  # `got` can be any data at all, and a judge need not foresee that
+        return "values of the kind and shape that the handout describes"
+
+
+def differences(got: Any, expected: Any, tolerance: float) -> list[tuple[str, str, str]]:
+    """The name, expected text and actual text of each part that is wrong."""
+    if type(got) is dict and type(expected) is dict and got.keys() == expected.keys():
+        parts = [(name, right, got[name]) for name, right in expected.items()]
+    else:
+        parts = [("result", expected, got)]
+    return [
+        (name, shown(right), shown(mine))
+        for name, right, mine in parts
+        if not agrees(mine, right, tolerance)
+    ]
+
+
+def shown(value: Any) -> str:
+    """Short text for an observed value, with a matrix laid out in rows."""
+    try:
+        array = np.array(value)
+    except ValueError:
+        array = np.array(None)
+    if array.dtype.kind not in "if":
+        brief = reprlib.Repr()
+        brief.maxlist = brief.maxdict = 12
+        brief.maxlevel, brief.maxstring = 3, 200
+        return brief.repr(value)[:LONGEST_VALUE]
+    if array.ndim == 0:
+        return f"{value:.6g}"
+    if array.ndim == 2 and 0 < array.size <= 64:
+        cells = [[f"{number + 0:.6g}" for number in row] for row in value]
+        width = max(len(cell) for row in cells for cell in row)
+        rows = ("[" + ", ".join(cell.rjust(width) for cell in row) + "]" for row in cells)
+        return "[" + ",\n ".join(rows) + "]"
+    text = np.array2string(array, precision=4, suppress_small=True, separator=", ", threshold=64)
+    return f"{text[:LONGEST_VALUE]}  shape {array.shape}"

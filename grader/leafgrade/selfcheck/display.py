@@ -1,0 +1,80 @@
+"""Writes a case as a title and a few lines that a student can paste and run."""
+
+from __future__ import annotations
+
+import ast
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from leafgrade.selfcheck.loading import IMPORTS, names_in
+
+
+class Probes:
+    """A lab's probes.py, run from its text."""
+
+    def __init__(self, source: str, path: str = "probes.py") -> None:
+        self.source = source
+        self.module = ModuleType("probes")
+        exec(compile(source, path, "exec", dont_inherit=True), vars(self.module))
+
+    def display(self, probe: str, inputs: dict[str, Any]) -> dict[str, Any]:
+        """The `title`, `script` and perhaps `graph` of a case. `show_<probe>` can supply any."""
+        custom = getattr(self.module, f"show_{probe}", None)
+        parts: dict[str, Any] = custom(**inputs) if custom else {}
+        summary = (getattr(self.module, probe).__doc__ or probe).strip().splitlines()[0]
+        parts.setdefault("title", summary.rstrip("."))
+        if "script" not in parts:
+            arguments = "".join(f"    {name}={literal(value)},\n" for name, value in inputs.items())
+            parts["script"] = (
+                f"import __main__ as student\nimport numpy as np\n{self._source_of(probe)}\n\n"
+                f"print({probe}(\n    student,\n{arguments}))"
+            )
+        return parts
+
+    def _source_of(self, probe: str) -> str:
+        """The probe's text, with that of each import and definition that it leans on."""
+        lines = self.source.splitlines()
+        body = ast.parse(self.source).body
+        starts = [min(n.lineno for n in [s, *getattr(s, "decorator_list", [])]) - 1 for s in body]
+        wanted = {probe}
+        kept: set[int] = set()
+        while True:
+            found = {i for i, node in enumerate(body) if _binds(node) & wanted - {"np"}}
+            if found == kept:
+                break
+            kept = found
+            wanted.update(*(names_in(body[i]) for i in kept))
+        ends = [*starts[1:], len(lines)]
+        return "".join("\n" + "\n".join(lines[starts[i] : ends[i]]).strip() for i in sorted(kept))
+
+
+def _binds(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, IMPORTS):
+        return {alias.asname or alias.name for alias in statement.names}
+    if isinstance(statement, ast.Assign):
+        return names_in(statement.targets[0])
+    return {getattr(statement, "name", "")}
+
+
+def literal(value: Any) -> str:
+    """Python text that rebuilds a case's input, given numpy as `np`."""
+    if isinstance(value, np.ndarray):
+        usual = value.dtype.kind in "ibU" or value.dtype == float
+        dtype = "" if usual else f", dtype='{value.dtype}'"
+        shape = "" if value.size else f".reshape({value.shape})"
+        return f"np.array({literal(value.tolist())}{dtype}){shape}"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(literal, value)) + "]"
+    if isinstance(value, tuple):
+        return "(" + ", ".join(map(literal, value)) + (",)" if len(value) == 1 else ")")
+    if isinstance(value, np.generic):
+        return literal(value.item())
+    if isinstance(value, float) and value - value != 0:
+        return f"float('{value}')"
+    if value is None or isinstance(value, (int, float, str)):
+        return repr(value)
+    raise TypeError(f"a case's inputs are plain data, and a {type(value).__name__} is not")

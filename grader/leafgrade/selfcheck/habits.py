@@ -1,0 +1,11 @@
+"""Advisories that hold in every lab."""
+
+from __future__ import annotations
+
+
+def habit_advisories(printed: bool, old_names: list[str]) -> list[str]:
+    notes = ["Your file prints. That costs nothing, but please remove debug prints."] * printed
+    if old_names:
+        names = ", ".join(old_names)[:200]
+        notes.append(f"Newer numpy no longer has {names}. That costs nothing here.")
+    return notes

@@ -1,0 +1,35 @@
+"""Turns what a probe returns into plain data: numbers, strings, lists and dicts."""
+
+from __future__ import annotations
+
+import numbers
+from typing import Any
+
+import numpy as np
+
+
+def plain(value: Any) -> Any:
+    """A copy of `value` with no behaviour of its own, so no `__eq__` can sway a comparison."""
+    if type(value) is np.ndarray and value.dtype.char in "dlfi?":
+        return value.tolist()
+    if isinstance(value, dict):
+        return {_key(key): plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    if isinstance(value, (np.ndarray, np.str_, np.bool_)):
+        return plain(np.asarray(value).tolist())
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, numbers.Integral) and abs(int(value)) < 2**63:
+        return int(value)
+    if isinstance(value, numbers.Real):
+        return float(value)
+    if isinstance(value, str):
+        return value.encode("utf-8", "replace").decode()
+    if isinstance(value, (set, frozenset)):
+        return sorted((plain(item) for item in value), key=repr)
+    return f"<{type(value).__name__} object>"
+
+
+def _key(key: Any) -> str:
+    return key if type(key) is str else str(plain(key))

@@ -1,0 +1,1 @@
+"""What students are given: the sample tests, and SampleTest.py as one file."""

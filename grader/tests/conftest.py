@@ -1,0 +1,18 @@
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def leafgrade():
+    """Runs the real command."""
+
+    def run(*args, check=True, **options):
+        command = [sys.executable, "-m", "leafgrade", *map(str, args)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert not check or done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    return run

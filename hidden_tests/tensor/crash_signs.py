@@ -1,0 +1,89 @@
+"""Signs in the errors that a file raises."""
+
+import re
+
+from .reading import failed, part, ran
+
+SHAPE_ERROR = re.compile("mismatch|not aligned|broadcast|reshape")
+
+
+def raises(pattern):
+    search = re.compile(pattern).search
+
+    def sign(evidence):
+        return next(
+            (name for name, crash in evidence.crashes.items() if search(crash.message)), None
+        )
+
+    return sign
+
+
+def shape_error(evidence, example):
+    crash = evidence[example].crash
+    return bool(crash and SHAPE_ERROR.search(crash.message))
+
+
+not_written = raises("^NotImplementedError")
+endless_recursion = raises("^RecursionError")
+history_misread = raises("'str' object has no attribute|'list' object has no attribute '(arr|grad)")
+array_as_condition = raises("truth value of an array")
+floats_into_ints = raises("Cannot cast ufunc")
+wrong_arguments = raises(r"positional argument|unexpected keyword|object is not callable")
+tensor_for_array = raises(
+    r"'Tensor' object (has no attribute '(T|transpose|dot|sum|copy|ndim|size)'|is not subscript)"
+    r"|unsupported operand.*'Tensor'|'numpy.ndarray' object has no attribute '(arr|grad|history)'"
+    r"|ndarray (to|by) a Tensor|Tensor by a ndarray"
+)
+_unknown_name = raises(
+    r"^NameError|^UnboundLocalError|^AttributeError: (module|'Tensor'|'numpy.ndarray')"
+)
+_leaf_has_no_operands = raises(
+    "'NoneType' object has no attribute '(backward|history|requires|arr)"
+)
+
+
+def endless_loop(evidence):
+    return next(
+        (n for n, crash in evidence.crashes.items() if crash.verdict == "out-of-time"), None
+    )
+
+
+def unknown_name(evidence):
+    example = _unknown_name(evidence)
+    return example if example != tensor_for_array(evidence) else None
+
+
+def walks_past_leaf(evidence):
+    example = _leaf_has_no_operands(evidence)
+    return example if example in ("a+b", "a@b", "a+a", "a@a") else None
+
+
+def rule_returns_nothing(evidence):
+    for op in "+@":
+        calls = [f"rule {op}", f"rule {op} upstream"]
+        if any(ran(evidence, call) and part(evidence, call, "pair") is None for call in calls):
+            for example in (f"a{op}b", "(a+b)@c", "(a@b)+c", "(a@b)@c"):
+                crash = evidence[example].crash
+                if crash and re.search(
+                    "NoneType.*(subscriptable|iterable)|non-iterable", crash.message
+                ):
+                    return example
+            stored = part(evidence, calls[0], "stored")
+            if stored == [[[0, 0], [0, 0]]] * 2 and not not_written(evidence):
+                return failed(evidence, f"a{op}b")
+    return None
+
+
+def none_not_handled(evidence):
+    """The output fails, where None arrives, and the rule copes only once it is given an array."""
+    for op in "+@":
+        bare, example = evidence[f"rule {op}"], evidence[f"a{op}b"]
+        helpless = bare.crash or part(evidence, f"rule {op}", "pair") == [None, None]
+        if not (helpless and example.failed and ran(evidence, f"rule {op} upstream")):
+            continue
+        if example.crash:
+            if re.search("NoneType|enough dimensions|dtype\\('O'\\)", example.crash.message):
+                return f"a{op}b"
+        elif part(evidence, f"a{op}b", "a.grad") is None:
+            return f"a{op}b"
+    return None

@@ -1,0 +1,247 @@
+"""Signs that grad_add or grad_matmul computes the wrong thing.
+
+A sign needs a failed example as well as a direct call, since backward may make up for a rule.
+"""
+
+import numpy as np
+
+from .crash_signs import shape_error
+from .examples import UPSTREAM, A, B, C
+from .reading import (
+    among,
+    failed,
+    gave_wrong_values,
+    grads,
+    live,
+    pair,
+    part,
+    ran,
+    same,
+    zero,
+)
+
+ONES = np.ones((2, 2))
+ARRIVING = {"(a@b)@c": ONES @ C.T, "c@(a@b)": C.T @ ONES, "(a@b)+c": ONES}
+
+
+def right_pair(g):
+    return g @ B.T, A.T @ g
+
+
+def wrong_formulas(g):
+    """For each mistake, what it may give the left operand and what it may give the right one."""
+    return {
+        "no-transpose": ([g @ B], [A @ g]),
+        "transpose-misplaced": (
+            [B.T @ g, B @ g, B @ g.T, g.T @ B.T, g.T @ B, B.T @ g.T],
+            [g @ A.T, g @ A, g.T @ A, A.T @ g.T, A @ g.T, g.T @ A.T],
+        ),
+        "own-operand": ([g @ A.T, g @ A], [B.T @ g, B @ g]),
+        "product-as-elementwise": ([g * B, g * B.T], [g * A, g * A.T]),
+    }
+
+
+WRONG_FOR_ONES, WRONG_FOR_UPSTREAM = wrong_formulas(ONES), wrong_formulas(UPSTREAM)
+
+
+def formula_faults(evidence):
+    """Mistake ids, each with its example, for formulas that can be recognised."""
+    views = []
+    if evidence["a@b"].failed:
+        views += [("a@b", got, ONES) for got in (grads(evidence, "a@b"), pair(evidence, "rule @"))]
+    if example := failed(evidence, "a@b", *ARRIVING):
+        views.append((example, pair(evidence, "rule @ upstream"), UPSTREAM))
+    faults = {}
+    for example, got, g in views:
+        for side, right in enumerate(right_pair(g)):
+            if got[side] is not None and not same(got[side], right):
+                known = WRONG_FOR_ONES if g is ONES else WRONG_FOR_UPSTREAM
+                if name := formula_of(got[side], side, known):
+                    faults.setdefault(name, example)
+    return faults
+
+
+def formula_of(got, side, known):
+    return next((name for name, sides in known.items() if among(got, sides[side])), None)
+
+
+def misuses(got, alone, g, side):
+    """How `got` was made from `g`, where `alone` is the file's own result for ones."""
+    if got is None or alone is None or alone.shape != g.shape or not live(alone):
+        return None
+    right = right_pair(g)[side]
+    candidates = {
+        "upstream-ignored": [alone],
+        "upstream-elementwise": [alone * g],
+        "upstream-added": [alone + g, right + g, right + alone],
+        "upstream-after-ones": [g @ alone, alone @ g, g.T @ alone, alone @ g.T],
+        "upstream-twice": [right * g, g @ right, right @ g, right_pair(g * g)[side]],
+    }
+    matches = [name for name, values in candidates.items() if among(got, values)]
+    return matches[0] if matches and not same(got, right) else None
+
+
+def upstream_faults(evidence):
+    """What a product does with the gradient that arrives. Whole graphs outrank direct calls."""
+    faults = {}
+    direct = pair(evidence, "rule @ upstream")
+    # Where a wrong formula explains the direct call, the gradient itself was used properly.
+    sides = [side for side in (0, 1) if not formula_of(direct[side], side, WRONG_FOR_UPSTREAM)]
+    if wrong_rule_chosen(evidence):
+        return faults
+    alone = grads(evidence, "a@b")
+    for example in ("(a@b)@c", "c@(a@b)"):
+        if gave_wrong_values(evidence, example):
+            got = grads(evidence, example)
+            for side in sides:
+                if fault := misuses(got[side], alone[side], ARRIVING[example], side):
+                    faults.setdefault(fault, example)
+    if not faults and (example := failed(evidence, *ARRIVING)):
+        alone = pair(evidence, "rule @")
+        for side in sides:
+            if fault := misuses(direct[side], alone[side], UPSTREAM, side):
+                faults.setdefault(fault, example)
+    if "upstream-ignored" in faults and product_rule_is_right(evidence):
+        faults["upstream-not-passed"] = faults.pop("upstream-ignored")
+    return faults
+
+
+def product_rule_is_right(evidence):
+    return all(map(same, pair(evidence, "rule @ upstream"), right_pair(UPSTREAM)))
+
+
+def formula(name):
+    return lambda evidence: evidence.once(formula_faults).get(name)
+
+
+def upstream(name):
+    return lambda evidence: evidence.once(upstream_faults).get(name)
+
+
+def pair_swapped(evidence):
+    swapped = evidence["a@b"].failed and all(
+        map(same, grads(evidence, "a@b"), right_pair(ONES)[::-1])
+    )
+    return "a@b" if swapped else None
+
+
+def one_gradient_for_both(evidence):
+    if not evidence["a@b"].failed:
+        return None
+    left, right = grads(evidence, "a@b")
+    return "a@b" if same(left, right) and among(left, right_pair(ONES)) else None
+
+
+def wrong_rule_chosen(evidence):
+    if evidence["a@b"].failed and product_rule_is_right(evidence):
+        if all(same(got, ONES) for got in grads(evidence, "a@b")):
+            return "a@b"
+    elif evidence["a+b"].failed and all(map(same, grads(evidence, "a+b"), right_pair(ONES))):
+        return "a+b"
+    return None
+
+
+def returns_wrong_matrices(evidence, call, right):
+    got = pair(evidence, call)
+    return all(live(matrix) for matrix in got) and not all(map(same, got, right))
+
+
+def product_rule_wrong(evidence):
+    explained = evidence.once(formula_faults) or pair_swapped(evidence)
+    if gave_wrong_values(evidence, "a@b") and not (explained or one_gradient_for_both(evidence)):
+        return "a@b" if returns_wrong_matrices(evidence, "rule @", right_pair(ONES)) else None
+    return None
+
+
+def upstream_misused(evidence):
+    example = failed(evidence, *ARRIVING)
+    if not example or evidence.once(formula_faults) or evidence.once(upstream_faults):
+        return None
+    right_for_ones = all(map(same, pair(evidence, "rule @"), right_pair(ONES)))
+    wrong = returns_wrong_matrices(evidence, "rule @ upstream", right_pair(UPSTREAM))
+    return example if right_for_ones and wrong else None
+
+
+def sum_rule_wrong(evidence):
+    wrong = evidence["a+b"].failed and returns_wrong_matrices(evidence, "rule +", (ONES, ONES))
+    return "a+b" if wrong else None
+
+
+def sum_drops_upstream(evidence):
+    if not evidence["(a+b)@c"].failed:
+        return False
+    got = grads(evidence, "(a+b)@c")
+    return any(live(mine) and same(mine, alone) for mine, alone in zip(got, grads(evidence, "a+b")))
+
+
+def sum_rule_ignores_upstream(evidence):
+    given, bare = pair(evidence, "rule + upstream"), pair(evidence, "rule +")
+    return any(live(mine) and same(mine, alone) for mine, alone in zip(given, bare))
+
+
+def sum_ignores_upstream(evidence):
+    unmasked = sum_drops_upstream(evidence) or evidence["(a+b)@c"].crash
+    return "(a+b)@c" if unmasked and sum_rule_ignores_upstream(evidence) else None
+
+
+def sum_misuses_upstream(evidence):
+    if not evidence["(a+b)@c"].failed or sum_rule_ignores_upstream(evidence):
+        return None
+    wrong = returns_wrong_matrices(evidence, "rule + upstream", (UPSTREAM, UPSTREAM))
+    return "(a+b)@c" if wrong and not sum_rule_wrong(evidence) else None
+
+
+def upstream_not_passed(evidence):
+    if sum_drops_upstream(evidence) and all(
+        same(m, UPSTREAM) for m in pair(evidence, "rule + upstream")
+    ):
+        return "(a+b)@c"
+    return evidence.once(upstream_faults).get("upstream-not-passed")
+
+
+def ones_wrong_shape(evidence):
+    """Non-square fails only while the rule has to supply the ones itself."""
+    given_ones = evidence["rule oblong"]
+    copes = evidence.same(part(evidence, "rule oblong", "pair"), given_ones.expected["pair"])
+    return (
+        "oblong" if copes and evidence["a@b"].passed and needs_square(evidence, "oblong") else None
+    )
+
+
+def needs_square(evidence, example):
+    return shape_error(evidence, example) or misshapen(evidence, example)
+
+
+def square_only(evidence):
+    if ones_wrong_shape(evidence):
+        return None
+    controls = {"oblong": "a@b", "oblong sum": "a+b", "oblong chain": "(a@b)@c"}
+    for example, square in controls.items():
+        if (
+            needs_square(evidence, example)
+            and ran(evidence, square)
+            and not misshapen(evidence, square)
+        ):
+            return example
+    return None
+
+
+def misshapen(evidence, example):
+    if not gave_wrong_values(evidence, example):
+        return False
+    outcome = evidence[example]
+    return any(
+        type(got) in (list, int, float) and np.shape(got) != np.shape(outcome.expected[name])
+        for name, got in outcome.got.items()
+    )
+
+
+def gradient_misshapen(evidence):
+    return next((name for name in ("a+b", "a@b") if misshapen(evidence, name)), None)
+
+
+def decimals_lost(evidence):
+    if not (evidence["a@b"].passed and gave_wrong_values(evidence, "decimals")):
+        return None
+    got = grads(evidence, "decimals")
+    return "decimals" if all(same(m, m.round(1)) and not zero(m) for m in got) else None

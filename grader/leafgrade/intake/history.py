@@ -31,6 +31,15 @@ def merge(known: list[Entry], scans: Mapping[Path, Iterable[Entry]], run: int) -
     return merged
 
 
+def is_another_download(source: Path, known: list[Entry], found: list[Entry]) -> bool:
+    """Whether a zip has none of its files left, as when next week's is saved under its name."""
+    if not source.is_file():
+        return False
+    name = as_text(str(source))
+    before = {e.digest for e in known if e.source == name and e.digest and not e.gone}
+    return len(before) > 1 and before.isdisjoint(entry.digest for entry in found)
+
+
 def _version(entry: Entry) -> tuple[str, str, str]:
     return entry.location, entry.digest, entry.uploader
 

@@ -66,6 +66,8 @@ class Sifter:
         return preferred or files
 
     def _latest(self, files: list[Entry]) -> list[Entry]:
+        if not any(entry.gone or entry.upload for entry in files):
+            return files
         reasons = {e: next(filter(None, (_outdates(o, e) for o in files)), "") for e in files}
         if all(reasons.values()):  # the signs contradict each other
             return files

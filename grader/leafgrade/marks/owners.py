@@ -195,7 +195,9 @@ def quarantine(owners: dict[Entry, Owner], names: Names) -> None:
 def _bundle(entry: Entry, names: Names) -> str:
     """The outermost such zip or folder below the source, if nothing above names an owner."""
     parts = entry.file.split("/")
-    last = len(parts) - 1 - (len(entry.names) if entry.upload else 0)
+    last = len(parts) - 1
+    if entry.upload:  # stop at the platform's own name, which is a folder's or prefixes a file's
+        last -= len(entry.names) - (entry.names != tuple(parts[len(parts) - len(entry.names) :]))
     for depth in range(1, last):
         part = parts[depth]
         if names.srn_in(part):

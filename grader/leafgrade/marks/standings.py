@@ -33,8 +33,9 @@ def standings(book: Gradebook, settings: Settings) -> Standings:
         digests = hand_in.digests
         ignored += _drop_ignored(hand_in)
         row, finalists = marker.row(hand_in)
+        counted = set(finalists)
         for entry in hand_in.entries:
-            if entry not in finalists:
+            if entry not in counted:
                 reasons = filter(None, (entry.reason, sifter.reasons.get(entry)))
                 ignored.append(IgnoredFile(entry.file, "; ".join(reasons)))
             elif len(finalists) > 1:

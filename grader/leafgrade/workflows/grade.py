@@ -9,7 +9,7 @@ from leafgrade.errors import UserError
 from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
 from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
 from leafgrade.intake.entry import Entry
-from leafgrade.intake.history import merge
+from leafgrade.intake.history import is_another_download, merge
 from leafgrade.intake.scan import Scan
 from leafgrade.judge.grader import grade_all, result_key
 from leafgrade.judge.pool import usable_cores
@@ -74,6 +74,8 @@ def grade(
         print(f"Graded {len(due):,} new or changed file{'s' * (len(due) != 1)}.")
         current = publish(book)
     print_summary(current, out)
+    if unused := sorted(chosen.waivers - {row.srn.upper() for row in current.rows}):
+        print(safe(f"\nNo row has the id of these waivers: {', '.join(unused)}."))
     if any(row.status == "needs-review" for row in current.rows):
         print(
             safe(f"\nAdd `--out {out}` to the commands in the notes, or run them in that folder.")
@@ -119,12 +121,16 @@ def _take_in(
     # A path inside another source is read as part of it, under the names that lie above it.
     sources = [path for path in known if not any(folder in known for folder in path.parents)]
     wanted = {place for path in given for place in (path, *path.parents)}
-    scans = {
-        source: Scan(source, lab, chosen.srn_pattern, book.add_source).entries(holds_gradebook)
-        for source in sources
-        if (source in wanted or not given) and source.exists()
-    }
-    return sources, merge(book.entries(), scans, run)
+    earlier, scans = book.entries(), {}
+    for source in sources:
+        if (source in wanted or not given) and source.exists():
+            scan = Scan(source, lab, chosen.srn_pattern, book.add_source)
+            found = list(scan.entries(holds_gradebook))
+            if not given and is_another_download(source, earlier, found):
+                print(safe(f"Left out {source}: it is now another download. To add it, name it."))
+            else:
+                scans[source] = found
+    return sources, merge(earlier, scans, run)
 
 
 def _refuse_empty_class(entries: list[Entry], submissions: list[Path]) -> None:

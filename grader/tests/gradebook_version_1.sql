@@ -1,0 +1,20 @@
+-- A made-up gradebook of format version 1. Never edit it: every later leafgrade must open it.
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE decisions (number INTEGER PRIMARY KEY, json TEXT NOT NULL);
+INSERT INTO "decisions" VALUES(1,'{"srn":"PES1UG19CS022","reason":"copied","by":"staff","at":"2030-01-31 12:00:00+00:00","run":1,"score":0,"max_score":10,"digests":["9404b654a1d5e1739b5aaf3027b7fab314d6f510ae914d0d6e069ba14c330fa1"]}');
+CREATE TABLE entries (json TEXT NOT NULL);
+INSERT INTO "entries" VALUES('{"source":"/made-up/class","file":"class/one_LATE_1_71_a.py","names":["a.py"],"kind":"code","digest":"a29283bbccc69d94f39017c21f28f78fb895997770585f13cd1d0b6419c43ad3","upload":{"uploader":"canvas:1","ids":["canvas:1"],"name":"one","serial":71,"late":true},"seen":1}');
+INSERT INTO "entries" VALUES('{"source":"/made-up/class","file":"class/PES1UG19CS022.py","names":["PES1UG19CS022.py"],"kind":"code","digest":"9404b654a1d5e1739b5aaf3027b7fab314d6f510ae914d0d6e069ba14c330fa1","seen":1}');
+CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+INSERT INTO "facts" VALUES('assignment','{"lab":{"name":"double","title":"A made-up lab","topics":[{"id":"small","title":"Small numbers","rule":"Double them.","points":4},{"id":"large","title":"Large numbers","rule":"Double them too.","points":6}],"mistakes":[{"id":"squares","title":"Squares","explanation":"Twice is not squared."}],"rules":{"seed":1,"tolerance":0.015,"cpu_seconds":1.0,"memory_mb":512},"skeleton":"def double(x):\n    pass\n"},"rules":{"seed":1,"tolerance":0.015,"cpu_seconds":1.0,"memory_mb":512},"result_key":"key","course":null,"roster_file":null,"sources":["L21hZGUtdXAvY2xhc3M="],"runs":1,"made_up":true}');
+INSERT INTO "facts" VALUES('roster','[{"srn":"PES1UG19CS001","name":"Student One","platform_ids":["canvas:1"],"late":null},{"srn":"PES1UG19CS022","name":"Student Two","platform_ids":[],"late":null},{"srn":"PES1UG19CS333","name":"Student Three","platform_ids":[],"late":null}]');
+INSERT INTO "facts" VALUES('marks','{"PES1UG19CS001":["graded",4.0]}');
+CREATE TABLE outputs (path TEXT, digest TEXT, PRIMARY KEY (path, digest)) WITHOUT ROWID;
+CREATE TABLE results (digest TEXT PRIMARY KEY, key TEXT NOT NULL, json TEXT NOT NULL);
+INSERT INTO "results" VALUES('a29283bbccc69d94f39017c21f28f78fb895997770585f13cd1d0b6419c43ad3','key','{"verdicts":{"small":"passed","large":"wrong"},"load_failure":null,"machine_fault":"","causes":[{"mistake":"squares","consequences":[],"example":{"title":"double(3)","script":"print(double(3))","differences":[{"name":"double(3)","expected":"6","got":"9"}],"crash":null,"graph":[]}}],"example":{"title":"double(3)","script":"print(double(3))","differences":[{"name":"double(3)","expected":"6","got":"9"}],"crash":null,"graph":[]},"advisories":[],"wrong_outputs":"","confined":true}');
+INSERT INTO "results" VALUES('9404b654a1d5e1739b5aaf3027b7fab314d6f510ae914d0d6e069ba14c330fa1','key','{"verdicts":{"small":"passed","large":"passed"},"load_failure":null,"machine_fault":"","causes":[],"example":null,"advisories":[],"wrong_outputs":"","confined":true}');
+CREATE TABLE sources (digest TEXT PRIMARY KEY, bytes BLOB NOT NULL);
+INSERT INTO "sources" VALUES('a29283bbccc69d94f39017c21f28f78fb895997770585f13cd1d0b6419c43ad3',X'64656620646F75626C652878293A0A2020202072657475726E2078202A20780A');
+INSERT INTO "sources" VALUES('9404b654a1d5e1739b5aaf3027b7fab314d6f510ae914d0d6e069ba14c330fa1',X'64656620646F75626C652878293A0A2020202072657475726E2078202B20780A');
+COMMIT;

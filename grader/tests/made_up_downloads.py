@@ -1,0 +1,95 @@
+"""Builds made-up downloads, and grades them through the real workflow."""
+
+import csv
+import io
+import re
+import zipfile
+from pathlib import Path
+
+from leafgrade import settings
+from leafgrade.course.course import Course
+from leafgrade.gradebook.store import Gradebook
+from leafgrade.marks.standings import standings
+from leafgrade.sandbox.confinement import choose
+from leafgrade.workflows.grade import grade
+from leafgrade.workflows.override import override
+
+ROOT = Path(__file__).parents[2]
+RIGHT = (ROOT / "hidden_tests/tensor/right/helper_methods.py").read_bytes()
+WRONG = (ROOT / "hidden_tests/tensor/wrong/leaf_assigned.py").read_bytes()
+BLANK = Course(None).lab("tensor").info.skeleton.encode()
+ONE, TWO, THREE, FOUR = (f"PES1UG19CS{number}" for number in ("001", "022", "333", "444"))
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def moodle(number, file, name="Student"):
+    return f"{name}_{number}_assignsubmission_file/{file}"
+
+
+def blackboard(login, time, file):
+    return f"Week 1_{login.lower()}_attempt_2021-09-{time}-00_{file}"
+
+
+class Assignment:
+    """A scratch folder with an output folder in it. `rows` and `ignored` follow each command."""
+
+    def __init__(self, folder):
+        self.folder, self.out = folder, folder / "out"
+
+    def write(self, name, content):
+        """Makes a folder or zip from a dict of files, or else one file."""
+        path = self.folder / name
+        if isinstance(content, dict) and not name.endswith(".zip"):
+            for inner, data in content.items():
+                self.write(f"{name}/{inner}", data)
+            return path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        data = zipped(content) if isinstance(content, dict) else content
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        return path
+
+    def grade(self, *sources, roster=None, lab=None):
+        roster = roster and self.write("roster.csv", roster)
+        grade(list(sources), self.out, lab, None, 1, roster, choose(False))
+        return self._read()
+
+    def take(self, name, content, roster=None):
+        return self.grade(self.write(name, content), roster=roster)
+
+    def override(self, srn, **options):
+        override(self.out, srn, "as agreed", **options)
+        return self._read()
+
+    def set(self, text):
+        self.write("out/settings.toml", text)
+
+    def _read(self):
+        with Gradebook.open(self.out) as book:
+            current = standings(book, settings.read(self.out / "settings.toml", book.lab))
+        self.rows = {row.srn: row for row in current.rows}
+        self.ignored = {file.file: file.reason for file in current.ignored}
+        assert all(self.ignored.values())
+        with open(self.out / "marks.csv", encoding="utf-8-sig", newline="") as table:
+            return {
+                re.sub("unknown-.*", "unknown", r["srn"]): _word(r) for r in csv.DictReader(table)
+            }
+
+    @property
+    def unknown(self):
+        (row,) = (row for srn, row in self.rows.items() if srn.startswith("unknown-"))
+        return row
+
+
+def _word(row):
+    """A line of marks.csv in a word: "full", "part", "zero" or its status."""
+    if row["status"] != "graded":
+        assert row["score"] == ("" if row["status"] == "needs-review" else "0")
+        return row["status"]
+    return {row["max_score"]: "full", "0": "zero"}.get(row["score"], "part")

@@ -1,0 +1,97 @@
+"""`leafgrade override`."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from made_up_downloads import BLANK, ONE, RIGHT, THREE, TWO, WRONG, Assignment
+
+from leafgrade.errors import UserError
+
+
+@pytest.fixture
+def week(tmp_path):
+    return Assignment(tmp_path)
+
+
+def test_the_command_in_each_note_settles_its_row(week, leafgrade):
+    files = {f"{ONE}.py": WRONG, f"{ONE} (it's $new).py": RIGHT, "week5.py": RIGHT}
+    week.take("class", files | {f"{THREE}.zip": b"broken"})
+    shutil.rmtree(week.folder / "class")
+    for row in week.rows.values():
+        (command,) = re.findall("`leafgrade (override .*?)`", row.note)
+        command = command.replace("REAL_ID", TWO.lower()).replace("MARK", "12.5")
+        leafgrade(*shlex.split(command), "--out", week.out)
+    assert week.grade() == {ONE: "full", TWO: "full", THREE: "part"}
+    assert not any(row.flagged for row in week.rows.values())
+    assert len((week.out / "overrides.log").read_text().splitlines()) == 3
+
+
+def test_a_set_mark_survives_is_flagged_on_change_and_can_be_undone(week, capsys):
+    week.take("class", {f"{ONE}.py": BLANK})
+    week.override(ONE.lower(), score=80)
+    assert f"{ONE}: 0 -> 80" in capsys.readouterr().out
+    week.set("seed = 7")
+    week.grade()
+    assert (week.rows[ONE].score, week.rows[ONE].flagged) == (80, False)
+    week.take("class", {f"{ONE}.py": RIGHT})
+    assert (week.rows[ONE].score, week.rows[ONE].flagged) == (80, True)
+    assert "earns 100" in week.rows[ONE].note and "as agreed" in week.rows[ONE].note
+    week.override(ONE, score=85)
+    assert not week.rows[ONE].flagged
+    week.override(ONE, undo=True)
+    assert week.rows[ONE].score == 80
+    assert week.override(ONE, undo=True) == {ONE: "full"}
+    assert len((week.out / "overrides.log").read_text().splitlines()) == 4
+
+
+def test_a_chosen_file_stands_when_another_comes(week):
+    week.take("class", {f"{ONE}.py": WRONG, f"{ONE} (1).py": RIGHT})
+    assert week.override(ONE, file=f"{ONE}.py") == {ONE: "part"}
+    assert week.take("class", {f"{ONE} (2).py": RIGHT + b"#"}) == {ONE: "part"}
+    assert week.rows[ONE].flagged
+
+
+def test_an_ownerless_row_keeps_its_id_and_its_owner_through_edits(week):
+    week.take("class", {"main.py": WRONG})
+    srn = week.unknown.srn
+    week.take("class", {"main.py": RIGHT, "alice.py": RIGHT})
+    assert week.unknown.srn == srn
+    assert week.override(srn, owner=ONE) == {ONE: "full", "alice": "full"}
+    assert not (week.out / f"feedback/{srn}.txt").exists()
+    assert week.take("class", {"main.py": WRONG})[ONE] == "part"
+    assert week.rows[ONE].flagged
+    assert week.override(ONE, undo=True) == {"unknown": "needs-review", "alice": "full"}
+
+
+def test_giving_a_file_away_does_not_give_away_later_ones(week):
+    week.take("class", {f"{ONE}.py": WRONG})
+    assert week.override(ONE, owner=TWO) == {TWO: "part"}
+    assert week.take("late", {f"{ONE}.py": RIGHT}) == {ONE: "full", TWO: "part"}
+
+
+def test_ignore_drops_only_what_staff_saw(week):
+    week.take("class", {f"{ONE}.py": WRONG, f"{TWO}.py": RIGHT})
+    assert week.override(ONE, ignore=True) == {TWO: "full"}
+    assert "as agreed" in week.ignored[f"class/{ONE}.py"]
+    assert week.take("class", {f"{ONE}.py": RIGHT}) == {ONE: "full", TWO: "full"}
+
+
+def test_bad_overrides_are_refused_and_not_logged(week):
+    week.take("class", {f"{ONE}.py": RIGHT}, f"SRN\n{ONE}\n{TWO}\n")
+    for srn, options, message in [
+        (ONE, {}, "Say what to do"),
+        (ONE, {"score": 5, "undo": True}, "Say what to do"),
+        (ONE, {"score": 101}, "from 0 to 100"),
+        (ONE, {"score": float("nan")}, "from 0 to 100"),
+        (ONE, {"file": "nope.py"}, f"one of: {ONE}.py"),
+        (ONE, {"owner": THREE}, "not on the roster"),
+        (ONE, {"undo": True}, "no override"),
+        (TWO, {"owner": ONE}, "has no file"),
+        (ONE + "1", {"score": 5}, f"Did you mean {ONE}"),
+    ]:
+        with pytest.raises(UserError, match=message):
+            week.override(srn, **options)
+    assert not (week.out / "overrides.log").exists()
+    assert week.override(TWO, score=100) == {ONE: "full", TWO: "full"}

@@ -7,6 +7,7 @@ from enum import Enum
 from msgspec import Struct
 
 from leafgrade.export.worksheet import Slot, Worksheet, number_in
+from leafgrade.marks.names import row_id
 from leafgrade.model import Row
 from leafgrade.tables.columns import label
 
@@ -110,7 +111,7 @@ def _match(sheet: Worksheet, rows: list[Row], filling: Filling) -> list[tuple[Sl
 def _keys(slot: Slot) -> Iterable[str]:
     logins = [key for key in slot.student.platform_ids if key.startswith("login:")]
     as_srns = [key.removeprefix("login:").upper() for key in logins]
-    return [slot.platform_id, slot.student.srn, *logins, *as_srns]
+    return [slot.platform_id, row_id(slot.student.srn), *logins, *as_srns]
 
 
 def _doubt(slot: Slot, found: list[Row], platform: str) -> str:
@@ -130,7 +131,7 @@ def _doubt(slot: Slot, found: list[Row], platform: str) -> str:
 def _srn_differs(slot: Slot, row: Row) -> bool:
     """Only where the worksheet gives an SRN, and not just a login or the platform's number."""
     stand_ins = [key.removeprefix("login:").replace(":", "-") for key in slot.student.platform_ids]
-    srn = slot.student.srn.lower()
+    srn = row_id(slot.student.srn).lower()
     return srn != row.srn.lower() and srn not in stand_ins
 
 

@@ -1,9 +1,10 @@
 """`leafgrade export`: a filled copy of the TA's worksheet, and Moodle's feedback zip."""
 
+import itertools
 from pathlib import Path
 
 from leafgrade import settings
-from leafgrade.errors import UserError
+from leafgrade.errors import MachineFault, UserError
 from leafgrade.export.feedback_zip import feedback_zip
 from leafgrade.export.matching import Filling, Remark, fill
 from leafgrade.export.worksheet import Worksheet, read_worksheet
@@ -33,11 +34,25 @@ def export(
         }
         if sheet.platform == "moodle":
             files[f"{worksheet.stem}-feedback.zip"] = feedback_zip(filling.marked, out / "feedback")
-        (out / FOLDER).mkdir(exist_ok=True)
         for name, data in files.items():
-            write_atomically(out / FOLDER / name, data)
+            _write(out / FOLDER / name, data)
     for line in _summary(sheet, filling, [out / FOLDER / name for name in files]):
         print(safe(line).replace("\n", " "))
+
+
+def _write(path: Path, data: bytes) -> None:
+    """An earlier export is kept under another name, since the TA may have edited it."""
+    try:
+        path.parent.mkdir(exist_ok=True)
+        if path.exists() and path.read_bytes() != data:
+            names = (path.with_suffix(f".old-{n}{path.suffix}") for n in itertools.count(1))
+            path.rename(next(name for name in names if not name.exists()))
+    except OSError as error:
+        raise MachineFault(
+            f"Cannot write {path}: {error.strerror}. Close it in other programs, check that you "
+            "may write there, and run the same command again."
+        ) from None
+    write_atomically(path, data)
 
 
 def _summary(sheet: Worksheet, filling: Filling, written: list[Path]) -> list[str]:

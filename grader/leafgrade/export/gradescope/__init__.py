@@ -1,0 +1,1 @@
+"""The Gradescope autograder: the zip that holds it, and what it does there."""

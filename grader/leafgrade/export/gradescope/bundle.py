@@ -1,0 +1,71 @@
+"""Builds the zip: two scripts, the kit, one lab and its settings."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime
+from importlib import metadata
+from pathlib import Path
+
+import msgspec
+
+from leafgrade import settings
+from leafgrade.course.lab_files import LabFiles
+from leafgrade.course.loaded_lab import LoadedLab
+from leafgrade.errors import UserError
+from leafgrade.export.gradescope import results
+
+MANIFEST = "leafgrade.json"
+_SCRIPTS = ("setup.sh", "run_autograder")
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    lab: str
+    due: datetime | None  # from the settings, in the time zone of the machine that built the zip
+
+
+def autograder_zip(lab: LoadedLab, settings_text: bytes, due: datetime | None) -> bytes:
+    here = Path(__file__).parent
+    files = {name: (here / name).read_text("utf-8").encode() for name in _SCRIPTS}
+    files |= {
+        MANIFEST: msgspec.json.encode(Manifest(lab.info.name, due and due.astimezone())),
+        settings.FILE_NAME: settings_text,
+        "requirements.txt": "".join(f"{line}\n" for line in _requirements(lab)).encode(),
+        "unfinished.json": msgspec.json.encode(results.unfinished()),
+    }
+    kit = here.parents[1]
+    for path in _files_in(kit, but=[kit / "default_course"]):
+        files[f"kit/leafgrade/{path.relative_to(kit).as_posix()}"] = path.read_bytes()
+    for path in _lab_files(lab):
+        files[f"course/{path.relative_to(lab.files.course).as_posix()}"] = path.read_bytes()
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, even when built on Windows, so that the modes count
+            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def _files_in(folder: Path, but: list[Path]) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path not in but and not path.name.startswith((".", "__pycache__")):
+            yield from _files_in(path, but) if path.is_dir() else [path]
+
+
+def _lab_files(lab: LoadedLab) -> Iterator[Path]:
+    files = lab.files
+    yield from (LabFiles(files.course, name).reference for name in (files.name, *lab.given))
+    yield from _files_in(files.probes.parent, but=[])
+    yield from _files_in(files.topics.parent, but=[files.right_solutions, files.wrong_solutions])
+
+
+def _requirements(lab: LoadedLab) -> Iterator[str]:
+    yield from (line for line in metadata.requires("leafgrade") or () if "extra ==" not in line)
+    providers = metadata.packages_distributions()
+    for package in ("numpy", *lab.declared.packages):
+        if not (names := providers.get(package.partition(".")[0])):
+            raise UserError(f"The lab allows {package}. Install it with pip, and export again.")
+        # This machine's version, or the nearest that the image's Python can have.
+        yield f"{names[0]}<={metadata.version(names[0]).partition('+')[0]}"

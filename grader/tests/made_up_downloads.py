@@ -17,7 +17,8 @@ from leafgrade.workflows.override import override
 ROOT = Path(__file__).parents[2]
 RIGHT = (ROOT / "hidden_tests/tensor/right/helper_methods.py").read_bytes()
 WRONG = (ROOT / "hidden_tests/tensor/wrong/leaf_assigned.py").read_bytes()
-BLANK = Course(None).lab("tensor").info.skeleton.encode()
+LAB = Course(None).lab("tensor").info
+BLANK = LAB.skeleton.encode()
 ONE, TWO, THREE, FOUR = (f"PES1UG19CS{number}" for number in ("001", "022", "333", "444"))
 
 

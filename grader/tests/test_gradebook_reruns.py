@@ -74,6 +74,9 @@ def test_renaming_or_removing_a_file_settles_its_row(week):
     (folder / f"{TWO}.py").unlink()
     assert week.grade() == {ONE: "full", TWO: "full"}
     assert {path.stem for path in (week.out / "feedback").iterdir()} == {ONE, TWO}
+    (folder / f"{ONE}.py").rename(folder / f"{THREE}.py")
+    assert week.grade() == {ONE: "full", TWO: "full", THREE: "full"}
+    assert week.rows[ONE].flagged and "--ignore" in week.rows[ONE].note
 
 
 def test_a_fault_of_ours_is_no_zero_and_is_graded_again(week):

@@ -101,6 +101,13 @@ def test_two_uploaders_under_one_srn_wait_for_a_person(week, second):
     assert week.rows[TWO].platform_ids == ("canvas:102",)
 
 
+def test_anothers_code_does_not_fill_in_for_a_pdf(week):
+    files = {moodle(11, f"{ONE}.pdf"): "%PDF", moodle(12, f"{ONE}.py"): RIGHT}
+    assert week.take("m.zip", files) == {ONE: "needs-review"}
+    assert week.override(ONE, file=f"{ONE}.pdf") == {ONE: "did-not-load"}
+    assert week.override(ONE, score=100) == {ONE: "full"}
+
+
 def test_two_files_that_nothing_tells_apart(week):
     assert week.take("class", {f"{ONE}.py": WRONG, f"{ONE}(1).py": RIGHT}) == {ONE: "needs-review"}
     assert f"{ONE}(1).py would get 100" in week.rows[ONE].note

@@ -1,11 +1,17 @@
 """A bad entry is refused, its owner waits for a person, and the rest of the class is graded."""
 
 import os
+import re
 import stat
 import zipfile
 
 import pytest
-from made_up_downloads import ONE, RIGHT, TWO, Assignment, moodle, zipped
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from made_up_downloads import LAB, ONE, RIGHT, TWO, Assignment, moodle, zipped
+
+from leafgrade.gradebook.store import digest_of, holds_gradebook
+from leafgrade.intake.scan import Scan
 
 
 def nested(depth):
@@ -24,6 +30,7 @@ def link():
     return zipped({info: "elsewhere.py"})
 
 
+SOUND = zipped({"a.py": "x = 1", "in.zip": zipped({"b.py": "y = 2"})}, zipfile.ZIP_STORED)
 BAD = {
     "larger than 1 MB": lambda: zipped({"a.py": b"#" * 1_000_001}),
     "unpacks to too much": lambda: zipped({f"{n}.py": b"#" * 999_999 for n in range(51)}),
@@ -33,6 +40,7 @@ BAD = {
     "link": link,
     "leads out": lambda: zipped({"../../a.py": RIGHT}),
     "folders deep": lambda: zipped({"d/" * 50 + "a.py": RIGHT}),
+    "path is longer": lambda: zipped({"sampletest" + " -" * 30_000: RIGHT}),
     "unusual method": lambda: zipped({"a.py": RIGHT}, zipfile.ZIP_BZIP2),
     "not a zip file": lambda: b"PK, and then nothing",
     "Bad CRC": lambda: zipped({"a.py": RIGHT}, zipfile.ZIP_STORED).replace(b"class", b"klass"),
@@ -52,6 +60,25 @@ def test_a_refused_entry_is_never_a_silent_missing(week, cause):
     assert week.take("m.zip", files, f"SRN\n{ONE}\n{TWO}\n") == {ONE: "needs-review", TWO: "full"}
     assert cause in week.rows[ONE].note
     assert {path.name for path in week.folder.iterdir()} == {"m.zip", "roster.csv", "out"}
+
+
+def test_one_students_bombs_do_not_sink_the_download(week):
+    files = {moodle(11, f"{ONE} ({n}).zip"): bytes(40_000_000) for n in range(2)}
+    marks = week.take("m.zip", files | {moodle(12, f"{TWO}.py"): RIGHT})
+    assert marks == {ONE: "needs-review", TWO: "full"}
+    assert "100 times" in week.rows[ONE].note
+
+
+@given(st.lists(st.tuples(st.integers(0, len(SOUND) - 1), st.integers(0, 255)), max_size=6))
+@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+def test_no_damage_to_a_zip_loses_its_owner(tmp_path_factory, damage):
+    data = bytearray(SOUND)
+    for place, byte in damage:
+        data[place] = byte
+    path = tmp_path_factory.getbasetemp() / f"{ONE}.zip"
+    path.write_bytes(data)
+    entries = list(Scan(path, LAB, re.compile(ONE), digest_of).entries(holds_gradebook))
+    assert entries and all(entry.names[0] == path.name for entry in entries)
 
 
 def test_links_and_pipes_in_a_folder_are_not_opened(week):

@@ -13,6 +13,7 @@ Kind = Literal[
     "litter",  # left by a tool; belongs to nobody
     "refused",  # may be a solution, but was not read
 ]
+WORK = ("code", "refused", "document")
 
 
 class Upload(Struct, frozen=True, omit_defaults=True):

@@ -15,6 +15,7 @@ TOOL_FOLDERS = frozenset(
     | {".venv", "venv", "site-packages", "node_modules", ".pytest_cache", ".mypy_cache"}
 )
 MAX_FOLDER_DEPTH = 40
+MAX_PATH_LENGTH = 1000
 # What a damaged zip or an unreadable file can raise.
 READ_ERRORS = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -29,6 +30,11 @@ class Member(NamedTuple):
     open: Callable[[], IO[bytes]]
     refusal: str = ""
     litter: str = ""  # why it is not worth a look
+    packed: int = 0  # its size in a zip
+
+    @property
+    def is_zip(self) -> bool:
+        return self.parts[-1].lower().endswith(".zip")
 
     def read(self) -> bytes:
         with self.open() as stream:
@@ -76,7 +82,7 @@ def in_zip(archive: zipfile.ZipFile, parts: tuple[str, ...]) -> Iterator[Member]
         member = Member(parts + inner, info.file_size, partial(archive.open, info))
         tool = next((n for n, part in enumerate(inner, 1) if part in TOOL_FOLDERS), 0)
         if not tool:
-            yield member._replace(refusal=_refusal(info, name, inner))
+            yield member._replace(refusal=_refusal(info, name, inner), packed=info.compress_size)
         elif inner[:tool] not in tool_folders:
             tool_folders.add(inner[:tool])
             yield Member(parts + inner[:tool], 0, member.open, litter="a folder made by a tool")
@@ -87,12 +93,14 @@ def _name(info: zipfile.ZipInfo) -> str:
     if not info.flag_bits & _UTF8_FLAG:  # macOS writes UTF-8 names and does not say so
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()
-    return name.replace("\\", "/")
+    return name[: MAX_PATH_LENGTH + 1].replace("\\", "/")
 
 
 def _refusal(info: zipfile.ZipInfo, name: str, inner: tuple[str, ...]) -> str:
     if ".." in inner or re.match(r"/|[A-Za-z]:/", name):
         return "its path leads out of the zip"
+    if len(name) > MAX_PATH_LENGTH:
+        return f"its path is longer than {MAX_PATH_LENGTH:,} characters"
     if len(inner) > MAX_FOLDER_DEPTH:
         return _TOO_DEEP
     if stat.S_ISLNK(info.external_attr >> 16):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from leafgrade.errors import UserError
-from leafgrade.intake.scan import MAX_SOURCE_BYTES, MB
+from leafgrade.intake.limits import MAX_SOURCE_BYTES, MB
 
 
 def read_one(path: Path) -> bytes:

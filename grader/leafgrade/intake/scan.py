@@ -3,49 +3,24 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from leafgrade.intake import platforms
 from leafgrade.intake.entry import Entry, Kind
 from leafgrade.intake.kinds import NOT_PYTHON, kind_of, may_be_code
+from leafgrade.intake.limits import (
+    MAX_SOURCE_BYTES,
+    MAX_ZIP_DEPTH,
+    MB,
+    Allowance,
+    Refused,
+    read_small_zip,
+    without_bombs,
+)
 from leafgrade.intake.members import READ_ERRORS, Member, as_text, in_zip, on_disk
 from leafgrade.intake.outline import Outline
 from leafgrade.model import LabInfo
-
-MB = 1_000_000
-MAX_SOURCE_BYTES = 1 * MB
-MAX_ZIP_DEPTH = 3
-MAX_STUDENT_FILES = 200  # in a student's zip, with all the zips inside it
-MAX_STUDENT_BYTES = 50 * MB
-MAX_DOWNLOAD_FILES = 200_000
-MAX_DOWNLOAD_GROWTH = 100  # times the zip's own size
-
-
-@dataclass
-class _Allowance:
-    files: int
-    size: int
-
-    def spend(self, members: list[Member]) -> str:
-        """Charges for what would be read of a zip. Returns a refusal if that is too much."""
-        size = sum(member.size for member in members if member.size <= _read_limit(member))
-        if len(members) > self.files:
-            return f"it holds too many files ({len(members):,})"
-        if size > self.size:
-            return f"it unpacks to too much ({size // MB:,} MB)"
-        self.files -= len(members)
-        self.size -= size
-        return ""
-
-
-def _is_zip(member: Member) -> bool:
-    return member.parts[-1].lower().endswith(".zip")
-
-
-def _read_limit(member: Member) -> int:
-    return MAX_STUDENT_BYTES if _is_zip(member) else MAX_SOURCE_BYTES
 
 
 class Scan:
@@ -76,7 +51,7 @@ class Scan:
         member: Member,
         stamp: platforms.Stamped | None,
         zips: int,
-        allowance: _Allowance | None,
+        allowance: Allowance | None,
     ) -> Iterator[Entry]:
         upload, names = stamp or (None, member.parts[self._first_name :])
         kind: Kind = "refused"
@@ -84,12 +59,13 @@ class Scan:
         try:
             if member.litter:
                 kind, reason = "litter", member.litter
-            elif not _is_zip(member) or member.parts[-1].startswith("._"):
+            elif not member.is_zip or member.parts[-1].startswith("._"):
                 kind, reason, data = self._read(member, names[-1] if names else member.parts[-1])
             elif not reason:
-                reason = yield from self._of_zip(member, stamp, zips, allowance)
-                if not reason:
-                    return
+                yield from self._of_zip(member, stamp, zips, allowance)
+                return
+        except Refused as refusal:
+            reason = str(refusal)
         except READ_ERRORS as error:
             kind, reason = "refused", f"it is damaged or unreadable ({_cause(error)})"
         digest = "" if data is None else self._keep(data)
@@ -119,33 +95,28 @@ class Scan:
         member: Member,
         stamp: platforms.Stamped | None,
         zips: int,
-        allowance: _Allowance | None,
-    ) -> Generator[Entry, None, str]:
-        """Yields the zip's entries, or returns why it is refused."""
+        allowance: Allowance | None,
+    ) -> Iterator[Entry]:
         if zips >= MAX_ZIP_DEPTH:
-            return f"zips are nested more than {MAX_ZIP_DEPTH} deep"
-        if zips and member.size > MAX_STUDENT_BYTES:
-            return f"it is a zip larger than {MAX_STUDENT_BYTES // MB} MB inside another"
+            raise Refused(f"zips are nested more than {MAX_ZIP_DEPTH} deep")
         is_students = stamp is not None or self._is_students(member.parts)
         if zips or is_students:
-            allowance = allowance or _Allowance(MAX_STUDENT_FILES, MAX_STUDENT_BYTES)
-        limit = allowance or _Allowance(
-            MAX_DOWNLOAD_FILES, MAX_STUDENT_BYTES + MAX_DOWNLOAD_GROWTH * member.size
-        )
-        stream = io.BytesIO(member.read()) if zips else member.open()
+            allowance = allowance or Allowance()
+        stream = io.BytesIO(read_small_zip(member)) if allowance else member.open()
         with stream, zipfile.ZipFile(stream) as archive:
             members = list(in_zip(archive, member.parts))
             if not members:
-                return "it is an empty zip"
-            if refusal := limit.spend(members):
-                return refusal
+                raise Refused("it is an empty zip")
+            if allowance:
+                allowance.spend(members)
+            else:
+                members = without_bombs(members, member.size)
             depth = len(member.parts)
             stamped = {} if is_students else platforms.uploads(members, depth, self._is_students)
             for inner in members:
                 inherited = (stamp[0], stamp[1] + inner.parts[depth:]) if stamp else None
                 for inner_stamp in stamped.get(inner.parts) or (inherited,):
                     yield from self._of_member(inner, inner_stamp, zips + 1, allowance)
-        return ""
 
 
 def _cause(error: Exception) -> str:

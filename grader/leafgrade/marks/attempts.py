@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from leafgrade.intake.entry import Entry
+from leafgrade.intake.entry import WORK, Entry
 from leafgrade.intake.outline import Outline
 from leafgrade.marks.hand_ins import HandIn
 from leafgrade.marks.names import stem
-from leafgrade.marks.owners import without_canvas_number
+from leafgrade.marks.uploaders import without_canvas_number
 
 NOT_NAMED = "another file of the same student is named with their id"
 
@@ -23,22 +23,23 @@ class Sifter:
 
     def finalists(self, hand_in: HandIn, is_late: Rule) -> list[Entry]:
         """One file if all is clear, or one on time and one late. More is for a person to settle."""
-        files = [e for e in hand_in.entries if e.kind in ("code", "refused")]
-        if not hand_in.owner.firm and hand_in.owner.doubt:
-            blanks = [entry for entry in files if self._is_blank(entry)]
+        owner = hand_in.owner
+        files = [entry for entry in hand_in.entries if owner.firm or entry.kind in WORK]
+        if owner.doubt and not owner.firm:
+            blanks = {entry for entry in files if self._is_blank(entry)}
             self.reasons |= dict.fromkeys(blanks, "a blank skeleton")
             files = [entry for entry in files if entry not in blanks]
         if len(files) < 2:
             return files
-        # Between two uploaders nothing is decided here, or one could push the other out.
         by_uploader = defaultdict(list)
         for entry in files:
             by_uploader[entry.uploader].append(entry)
         finalists = [e for own in by_uploader.values() for e in self._sift(own, hand_in, is_late)]
+        # Between two accounts on a platform nothing is decided, or one could push the other out.
         platforms = {entry.upload.platform for entry in files if entry.upload}
         if len(by_uploader.keys() - {""}) > len(platforms):
             return finalists
-        return self._distinct(finalists, is_late)
+        return self._distinct(_most_like_code(finalists), is_late)
 
     def _sift(self, files: list[Entry], hand_in: HandIn, is_late: Rule) -> list[Entry]:
         srn = hand_in.owner.srn.upper()
@@ -47,6 +48,7 @@ class Sifter:
             name = "".join(entry.names[-1:])
             return srn in (hand_in.names.srn_in(name), stem(name).upper())
 
+        files = _most_like_code(files)
         if not files[0].upload:
             files = self._latest(files)
         files = self._prefer(files, lambda entry: is_named(entry) or not self._lack(entry))
@@ -92,6 +94,12 @@ class Sifter:
         if entry.unrelated:
             return "not based on the skeleton, and another file is"
         return "a blank skeleton" if self._is_blank(entry) else ""
+
+
+def _most_like_code(files: list[Entry]) -> list[Entry]:
+    """The code; or, if there is none, one file to say what was handed in instead."""
+    code = [entry for entry in files if entry.kind in ("code", "refused")]
+    return code or [max(files, key=lambda entry: (entry.kind == "document", not entry.gone))]
 
 
 def _outdates(new: Entry, old: Entry) -> str:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from leafgrade.gradebook.decision import Decision
 from leafgrade.intake.entry import Entry
-from leafgrade.marks import owners
+from leafgrade.marks import owners, uploaders
 from leafgrade.marks.names import Names, row_id
 from leafgrade.marks.owners import Owner
 from leafgrade.settings import Settings
@@ -45,10 +45,10 @@ def gather(
     entries = sorted((e for e in entries if e.kind != "litter"), key=lambda e: (e.file, e.seen))
     students = [replace(student, srn=row_id(student.srn)) for student in students]
     names = Names(settings.srn_pattern, {student.srn for student in students}, lab_name)
-    roster = {s.srn: s for s in owners.with_claimed_srns(students, entries, names)}
+    roster = {s.srn: s for s in uploaders.with_claimed_srns(students, entries, names)}
     owned = owners.by_name([e for e in entries if not e.upload], names)
     owners.follow_renames(owned)
-    owned |= owners.by_platform([e for e in entries if e.upload], names, roster)
+    owned |= uploaders.by_platform([e for e in entries if e.upload], names, roster)
     owners.quarantine(owned, names)
 
     hand_ins = {srn: HandIn(Owner(srn), names, student) for srn, student in roster.items()}

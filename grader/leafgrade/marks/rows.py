@@ -39,14 +39,14 @@ class Marker:
             owner.srn, "needs-review", None, self.max_score, owner.flag, flagged=bool(owner.flag)
         )
         marks = [self._mark(entry, owner.srn) for entry in self._finalists(hand_in)]
-        if not marks:
-            row, entries = self._without_code(row, hand_in)
-            if not (entries or student or any(d.score is not None for d in hand_in.decisions)):
-                return None, []
+        marks, remark = self._weigh_late_attempt(marks)
+        entries = [mark.entry for mark in marks]
+        if marks:
+            row = self._marked(notes.added(row, remark), marks, hand_in)
+        elif student or any(decision.score is not None for decision in hand_in.decisions):
+            row = replace(row, status="missing", score=0.0)
         else:
-            marks, remark = self._weigh_late_attempt(marks)
-            entries = [mark.entry for mark in marks]
-            row = self._with_code(notes.added(row, remark), marks, hand_in)
+            return None, []
         # An account that is disputed, or may be made up, must not be tied to this row.
         sure = len({entry.uploader for entry in entries}) == 1 and (owner.firm or not owner.doubt)
         uploads = [entry.upload for entry in entries[:1] if entry.upload and sure]
@@ -68,6 +68,10 @@ class Marker:
 
     def _mark(self, entry: Entry, srn: str) -> Mark:
         result, settings = self._results.get(entry.digest), self._settings
+        if entry.kind in ("document", "other"):
+            name = entry.file.rpartition("/")[2]
+            cause = f"No .py file was handed in: {name} is {entry.reason}"
+            result = Result(load_failure=Crash("error", cause))
         if result is None or result.machine_fault:
             return Mark(entry, None, {}, 0, 0)
         scores = {
@@ -93,7 +97,7 @@ class Marker:
         self._sifter.reasons[late[0].entry] = "a late attempt that would lower the on-time mark"
         return on_time, f"The on-time attempt counts; a late one would give {late[0].score:g}."
 
-    def _with_code(self, row: Row, marks: list[Mark], hand_in: HandIn) -> Row:
+    def _marked(self, row: Row, marks: list[Mark], hand_in: HandIn) -> Row:
         if len(marks) > 1:
             return notes.added(
                 row,
@@ -110,7 +114,7 @@ class Marker:
         row = replace(row, result=mark.result, topic_scores=mark.topic_scores)
         if failure := mark.result.load_failure:
             line = f" (line {failure.line})" if failure.line else ""
-            row = notes.added(row, failure.message + line + ".")
+            row = notes.added(row, failure.message.rstrip(".") + line + ".")
         if hand_in.owner.doubt:
             return notes.added(row, notes.whose(hand_in, mark.entry, mark.score))
         doubt = self._passed_over(mark, hand_in)
@@ -145,16 +149,3 @@ class Marker:
             if (score := self._mark(entry, hand_in.owner.srn).score) > mark.score:
                 return notes.better_file(hand_in, entry, score)
         return ""
-
-    def _without_code(self, row: Row, hand_in: HandIn) -> tuple[Row, list[Entry]]:
-        documents = [entry for entry in hand_in.entries if entry.kind == "document"]
-        entries = (documents or (hand_in.entries if hand_in.owner.firm else []))[-1:]
-        if not entries:
-            return replace(row, status="missing", score=0.0), []
-        (entry,) = entries
-        cause = f"No .py file was handed in: {entry.file.rpartition('/')[2]} is {entry.reason}."
-        result = Result(load_failure=Crash("error", cause))
-        row = notes.added(replace(row, file=entry.file, result=result), cause)
-        if hand_in.owner.doubt:
-            return notes.added(row, notes.whose(hand_in, entry, 0)), entries
-        return replace(row, status="did-not-load", score=0.0, raw_score=0.0), entries

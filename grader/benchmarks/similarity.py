@@ -8,10 +8,10 @@ Both are timed as whole commands, start-up and HTML report included. Grading is 
 
 import argparse
 import itertools
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -51,17 +51,15 @@ def measure(size: int, seed: int, folder: Path) -> None:
     # With hindsight, the strictest threshold at which it finds as many copies as we do.
     ranked = sorted((scores[pair] for pair in planted(files)), reverse=True)
     threshold = ranked[len(pairs & planted(files)) - 1]
-    seconds = run(
-        folder, "copydetect", "-t", "class", "-b", "skeleton", "--disable-autoopen",
-        "-d", str(min(threshold, 1)),
-    )  # fmt: skip
-    report(f"copydetect at {threshold:.2f}", pairs_from(scores >= threshold), files, seconds)
+    report(f"copydetect at {threshold:.2f}", pairs_from(scores >= threshold), files)
 
 
 def run(folder: Path, *command: str) -> float:
-    start = time.perf_counter()
+    """The CPU time that a command takes. Both tools use one core."""
+    start = os.times()
     subprocess.run([sys.executable, "-m", *command], cwd=folder, check=True, capture_output=True)
-    return time.perf_counter() - start
+    end = os.times()
+    return end.children_user + end.children_system - start.children_user - start.children_system
 
 
 def our_pairs(out: Path) -> tuple[Pairs, int]:
@@ -92,14 +90,14 @@ def planted(files: list[File]) -> Pairs:
     return {(file.origin, n) for n, file in enumerate(files) if file.kind in DISGUISES}
 
 
-def report(tool: str, pairs: Pairs, files: list[File], seconds: float) -> None:
+def report(tool: str, pairs: Pairs, files: list[File], seconds: float | None = None) -> None:
     true = {(one, other) for one, other in pairs if files[one].origin == files[other].origin}
     circulating = {n for n, file in enumerate(files) if file.kind == "circulating"}
     print(
-        f"  {tool:20} {seconds:6.2f} s"
+        f"  {tool:20}"
         f"  copies {len(pairs & planted(files))}/{len(planted(files))}"
         f"  circulating {len(circulating & set(itertools.chain(*true)))}/{len(circulating)}"
-        f"  false pairs {len(pairs - true)}",
+        f"  false pairs {len(pairs - true)}" + (f"  {seconds:.2f} s" if seconds else ""),
         flush=True,
     )
 

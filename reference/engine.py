@@ -20,9 +20,12 @@ from __future__ import annotations
 
 from contextlib import contextmanager
 from numbers import Real
-from typing import Any, Callable, Iterator
+from typing import TYPE_CHECKING, Any, Callable, Iterator
 
 import numpy as np
+
+if TYPE_CHECKING:
+    Array = np.typing.NDArray[np.float64]
 
 LEAKY_SLOPE = 0.01
 BROADCASTING = ("add", "sub", "mul", "div")
@@ -35,7 +38,7 @@ class Tensor:
     __array_ufunc__ = None  # makes numpy leave `np.float64(2) * tensor` to this class
 
     def __init__(self, arr: Any, requires_grad: bool = True) -> None:
-        self.arr: np.ndarray = np.asarray(arr, dtype=float)
+        self.arr: Array = np.asarray(arr, dtype=float)
         self.requires_grad = requires_grad
         self.shape = self.arr.shape
         self.history: list[Any] = ["leaf", None, None]
@@ -47,7 +50,7 @@ class Tensor:
 
     def zero_grad(self) -> None:
         """Reset the gradient to zeros."""
-        self.grad: np.ndarray = np.zeros(self.shape)
+        self.grad: Array = np.zeros(self.shape)
 
     # The graph
 
@@ -68,12 +71,12 @@ class Tensor:
         """What this tensor was made from: two tensors, one, or none if it is a leaf."""
         return [operand for operand in self.history[1:] if operand is not None]
 
-    def step_back(self, upstream: np.ndarray) -> list[tuple[Tensor, np.ndarray]]:
+    def step_back(self, upstream: Array) -> list[tuple[Tensor, Array]]:
         """Apply the rule of this tensor's operation. Returns (operand, its gradient) pairs."""
         op, _, right = self.history
         if op == "leaf":
             return []
-        returned = RULES[op](self, upstream)
+        returned = RULES[op](self, np.asarray(upstream, dtype=float))
         pairs = []
         for operand, gradient in zip(self.operands, [returned] if right is None else returned):
             if op in BROADCASTING and np.shape(gradient) != operand.shape:
@@ -86,7 +89,7 @@ class Tensor:
             pairs.append((operand, np.asarray(gradient)))
         return pairs
 
-    def backward(self, gradients: np.ndarray | None = None) -> None:
+    def backward(self, gradients: Array | None = None) -> None:
         """Send `gradients` back through the graph, and add to `.grad` of the leaves that want it.
 
         None means ones, which gives the gradient of the sum of this tensor's elements.
@@ -255,7 +258,7 @@ def topological_order(root: Tensor) -> list[Tensor]:
     # END SOLUTION
 
 
-def unbroadcast(gradient: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+def unbroadcast(gradient: Array, shape: tuple[int, ...]) -> Array:
     """An operand of `shape` was broadcast, and `gradient` is for that larger array.
 
     Return the gradient of the operand itself, in exactly `shape`.
@@ -274,21 +277,21 @@ def unbroadcast(gradient: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
 # It changes nothing. The first four may answer in `node`'s shape: `step_back` does the rest.
 
 
-def grad_add(node: Tensor, upstream: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def grad_add(node: Tensor, upstream: Array) -> tuple[Array, Array]:
     """node = left + right"""
     # BEGIN SOLUTION
     return upstream, upstream
     # END SOLUTION
 
 
-def grad_sub(node: Tensor, upstream: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def grad_sub(node: Tensor, upstream: Array) -> tuple[Array, Array]:
     """node = left - right"""
     # BEGIN SOLUTION
     return upstream, -upstream
     # END SOLUTION
 
 
-def grad_mul(node: Tensor, upstream: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def grad_mul(node: Tensor, upstream: Array) -> tuple[Array, Array]:
     """node = left * right, element by element"""
     # BEGIN SOLUTION
     left, right = node.operands
@@ -296,7 +299,7 @@ def grad_mul(node: Tensor, upstream: np.ndarray) -> tuple[np.ndarray, np.ndarray
     # END SOLUTION
 
 
-def grad_div(node: Tensor, upstream: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def grad_div(node: Tensor, upstream: Array) -> tuple[Array, Array]:
     """node = left / right, element by element"""
     # BEGIN SOLUTION
     left, right = node.operands
@@ -304,21 +307,21 @@ def grad_div(node: Tensor, upstream: np.ndarray) -> tuple[np.ndarray, np.ndarray
     # END SOLUTION
 
 
-def grad_neg(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_neg(node: Tensor, upstream: Array) -> Array:
     """node = -x"""
     # BEGIN SOLUTION
     return -upstream
     # END SOLUTION
 
 
-def grad_shift(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_shift(node: Tensor, upstream: Array) -> Array:
     """node = x + amount, where the number is `node.settings["amount"]`"""
     # BEGIN SOLUTION
     return upstream
     # END SOLUTION
 
 
-def grad_scale(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_scale(node: Tensor, upstream: Array) -> Array:
     """node = x * factor, where the number is `node.settings["factor"]`"""
     # BEGIN SOLUTION
     factor: float = node.settings["factor"]
@@ -326,7 +329,7 @@ def grad_scale(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_pow(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_pow(node: Tensor, upstream: Array) -> Array:
     """node = x ** exponent, where the number is `node.settings["exponent"]`"""
     # BEGIN SOLUTION
     (x,) = node.operands
@@ -337,7 +340,7 @@ def grad_pow(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_matmul(node: Tensor, upstream: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def grad_matmul(node: Tensor, upstream: Array) -> tuple[Array, Array]:
     """node = left @ right, where each is a vector or a matrix"""
     # BEGIN SOLUTION
     left, right = node.operands
@@ -349,7 +352,7 @@ def grad_matmul(node: Tensor, upstream: np.ndarray) -> tuple[np.ndarray, np.ndar
     # END SOLUTION
 
 
-def grad_transpose(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_transpose(node: Tensor, upstream: Array) -> Array:
     """node = x.transpose(*axes), where `node.settings["axes"]` lists every axis, none negative"""
     # BEGIN SOLUTION
     axes = node.settings["axes"]
@@ -358,7 +361,7 @@ def grad_transpose(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_reshape(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_reshape(node: Tensor, upstream: Array) -> Array:
     """node = x.reshape(...) or x.flatten(...)"""
     # BEGIN SOLUTION
     (x,) = node.operands
@@ -366,7 +369,7 @@ def grad_reshape(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_sum(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_sum(node: Tensor, upstream: Array) -> Array:
     """node = x.sum(axis, keepdims), with both in `node.settings` as the caller gave them"""
     # BEGIN SOLUTION
     (x,) = node.operands
@@ -378,7 +381,7 @@ def grad_sum(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_mean(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_mean(node: Tensor, upstream: Array) -> Array:
     """node = x.mean(axis, keepdims), with both in `node.settings` as the caller gave them"""
     # BEGIN SOLUTION
     (x,) = node.operands
@@ -387,7 +390,7 @@ def grad_mean(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_exp(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_exp(node: Tensor, upstream: Array) -> Array:
     """node = x.exp()"""
     # BEGIN SOLUTION
     slope = node.arr  # exp is its own derivative
@@ -395,7 +398,7 @@ def grad_exp(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_log(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_log(node: Tensor, upstream: Array) -> Array:
     """node = x.log(), the natural logarithm"""
     # BEGIN SOLUTION
     (x,) = node.operands
@@ -403,7 +406,7 @@ def grad_log(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_sigmoid(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_sigmoid(node: Tensor, upstream: Array) -> Array:
     """node = x.sigmoid()"""
     # BEGIN SOLUTION
     # Written with the result, which lies between 0 and 1, the slope cannot overflow.
@@ -411,14 +414,14 @@ def grad_sigmoid(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_tanh(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_tanh(node: Tensor, upstream: Array) -> Array:
     """node = x.tanh()"""
     # BEGIN SOLUTION
     return upstream * (1 - node.arr**2)
     # END SOLUTION
 
 
-def grad_relu(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_relu(node: Tensor, upstream: Array) -> Array:
     """node = x.relu(). At 0 the slope counts as 0."""
     # BEGIN SOLUTION
     (x,) = node.operands
@@ -426,7 +429,7 @@ def grad_relu(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_leaky_relu(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_leaky_relu(node: Tensor, upstream: Array) -> Array:
     """node = x.leaky_relu(). At 0 the slope counts as LEAKY_SLOPE."""
     # BEGIN SOLUTION
     (x,) = node.operands
@@ -434,7 +437,7 @@ def grad_leaky_relu(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-def grad_elu(node: Tensor, upstream: np.ndarray) -> np.ndarray:
+def grad_elu(node: Tensor, upstream: Array) -> Array:
     """node = x.elu()"""
     # BEGIN SOLUTION
     (x,) = node.operands
@@ -443,7 +446,7 @@ def grad_elu(node: Tensor, upstream: np.ndarray) -> np.ndarray:
     # END SOLUTION
 
 
-RULES: dict[str, Callable[[Tensor, np.ndarray], Any]] = {
+RULES: dict[str, Callable[[Tensor, Array], Any]] = {
     "add": grad_add,
     "sub": grad_sub,
     "mul": grad_mul,

@@ -190,6 +190,21 @@ def test_a_late_attempt_never_lowers_an_on_time_mark(autograder):
     assert results["score"] == 4.5
 
 
+def test_a_lab_of_the_tas_own(leafgrade, autograder, tmp_path):
+    course, archive = tmp_path / "course", tmp_path / "own.zip"
+    leafgrade("new-lab", "own", "--course", course)
+    leafgrade("export", "--gradescope", archive, "--course", course, cwd=tmp_path)
+    source = autograder.root / "source"
+    tensor = source.rename(autograder.root / "tensor")
+    try:
+        shutil.unpack_archive(archive, source)
+        results = autograder.run({"mine.py": (course / "reference/own.py").read_bytes()})
+    finally:
+        shutil.rmtree(source)
+        tensor.rename(source)
+    assert results["score"] == maximum(results) > 0
+
+
 def test_another_file_is_not_overwritten(leafgrade, tmp_path):
     target = tmp_path / "submissions.zip"
     target.write_text("the TA's")

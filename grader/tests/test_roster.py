@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from leafgrade.errors import UserError
 from leafgrade.settings import SRN_PATTERN
-from leafgrade.tables.limits import MAX_BYTES, MAX_ROWS
+from leafgrade.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
 from leafgrade.tables.roster import Student, read_roster
 from leafgrade.tables.table import read_tables
 
@@ -122,6 +122,11 @@ def test_other_platforms(roster, text):
     assert roster(text) == [Student("S001", "Student One", ("login:one",))]
 
 
+def test_canvas_columns_in_another_order_and_full_width_letters(roster):
+    text = "W (5),Section,ID,Student,SIS User ID\n10,,,Points Possible,\n,A,101,One,\uff53\uff11"
+    assert roster(text) == [Student("S1", "One", ("canvas:101",))]
+
+
 def test_a_shared_login_identifies_nobody(roster):
     students = roster("SRN,Email\ns1,one@a.example\ns2,one@b.example")
     assert students == [Student("S1"), Student("S2")]
@@ -131,6 +136,7 @@ def test_workbook(roster):
     rows = [["Class list"], [], [None, "Student ID", "Name"], [None, 4711, "Student One"]]
     book = workbook(Notes=[["Draft"]], Class=[*rows, [None, 1.2018e11, "Student Two"]])
     book["Class"]["B4"].number_format = "000000"
+    book["Class"].cell(MAX_ROWS + 1, 1).number_format = "0"  # formatted, but empty
     assert roster(saved(book)) == [
         Student("004711", "Student One"),
         Student("120180000000", "Student Two"),
@@ -158,6 +164,7 @@ def zipped(content):
         (lambda: saved(workbook(A=[["SRN"], [ONE]], B=[["SRN"], [TWO]])), "'A' and 'B'"),
         (lambda: zipped("not a workbook"), "not an xlsx workbook"),
         (lambda: zipped(" " * (MAX_BYTES + 1)), "over the limit"),
+        (lambda: "a," * MAX_COLUMNS, "over the limit"),
         (lambda: "s1\n" * (MAX_ROWS + 1), "over the limit"),
     ],
 )
@@ -183,3 +190,20 @@ def test_filling_a_column_changes_no_other_cell(tmp_path_factory, rows, separato
     assert list(csv.reader(io.StringIO(filled, newline=""), delimiter=separator)) == [
         [left, "1,5", right] for left, _, right in rows
     ]
+
+
+CELLS = ["SRN", "ID", "Student", "Section", "Identifier", "Grade", "Maximum Grade", "W (1)", ONE]
+CELLS += ["Points Possible", "Participant 1", "Email", "a@b", "10.00", "0", "", " ", '"', "\u00b2"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(rows=st.lists(st.lists(st.sampled_from(CELLS), max_size=8), max_size=5))
+def test_any_table_gives_distinct_students_or_a_message(tmp_path_factory, rows):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_text("\n".join(map(",".join, rows)), "utf-8")
+    try:
+        students = read_roster(path, PATTERN)
+    except UserError as error:
+        assert str(error).startswith(f"{path}: ")
+    else:
+        assert 0 < len(students) == len({student.srn for student in students} - {""})

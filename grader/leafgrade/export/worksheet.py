@@ -111,7 +111,7 @@ def _moodle_column(header: Line, lines: list[Line]) -> tuple[int, str]:
             "type to Point, and download the grading worksheet again."
         )
     for line in lines:
-        if line[maximum] != lines[0][maximum] and not _is_one_number([lines[0], line], maximum):
+        if number_in(line[maximum]) != number_in(lines[0][maximum]):
             raise UserError(
                 f"the maximum mark is {lines[0][maximum]!r} in row {lines[0].number} but "
                 f"{line[maximum]!r} in row {line.number}. Download the worksheet again."
@@ -120,8 +120,8 @@ def _moodle_column(header: Line, lines: list[Line]) -> tuple[int, str]:
 
 
 def _is_one_number(lines: list[Line], column: int) -> bool:
-    numbers = {number_in(line[column]) for line in lines}
-    return len(numbers) == 1 and None not in numbers
+    first = number_in(lines[0][column])
+    return first is not None and all(number_in(line[column]) == first for line in lines)
 
 
 def _canvas_column(columns: Columns, wanted: str | None) -> tuple[int, str]:

@@ -43,9 +43,9 @@ def label(text: str) -> str:
 
 
 def headed(header: Line, *patterns: str) -> list[int]:
-    """The columns whose labels match, in the order of the patterns."""
+    """The first few columns whose labels match, in the order of the patterns."""
     labels = list(enumerate(map(label, header.cells)))
-    return [at for pattern in patterns for at, text in labels if re.fullmatch(pattern, text)]
+    return [at for pattern in patterns for at, text in labels if re.fullmatch(pattern, text)][:8]
 
 
 def first_headed(header: Line, *patterns: str) -> int | None:

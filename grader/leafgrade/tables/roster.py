@@ -91,7 +91,7 @@ def _students(columns: Columns, srn_pattern: re.Pattern[str]) -> Iterator[tuple[
             continue
         logins = [login for at in columns.logins if _ID.fullmatch(login := _plain(line[at]))]
         keys = [f"login:{login.lower()}" for login in logins]
-        on_platform = re.findall(r"(\d+)(?:\.0+)?$", line[columns.platform_id])
+        on_platform = re.findall(r"(?<!\d)(\d+)(?:\.0+)?$", line[columns.platform_id])
         keys[:0] = [f"{columns.platform}:{number}" for number in on_platform]
         ids = [_id(line, at, srn_pattern, at in numbered) for at in columns.ids]
         ids += logins + [f"{columns.platform}-{number}" for number in on_platform]

@@ -11,9 +11,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from leafgrade.errors import UserError
-from leafgrade.tables.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, TOO_BIG
+from leafgrade.tables.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_LINES, MAX_ROWS, TOO_BIG
 
 _SEPARATORS = "\t;|,"  # a comma comes last, since names and numbers hold commas too
+_READ_OF_A_CELL = 300  # characters: no id, name or header is longer
 _BOM = "\ufeff"
 
 
@@ -88,7 +89,7 @@ def _share_split(text: str, separator: str) -> float:
 
 
 def _parse(text: str, separator: str, sheet: str = "") -> Table:
-    if text.count(separator) > MAX_CELLS:
+    if text.count(separator) > MAX_CELLS or max(map(text.count, "\r\n")) > MAX_LINES:
         raise UserError(TOO_BIG)
     csv.field_size_limit(MAX_BYTES)  # a worksheet can hold whole essays
     consumed: list[str] = []
@@ -104,9 +105,11 @@ def _parse(text: str, separator: str, sheet: str = "") -> Table:
             physical_lines(), delimiter=separator, skipinitialspace=True, strict=True
         )
         for number, cells in enumerate(reader, 1):
-            if number > MAX_ROWS:
+            if number > MAX_ROWS or len(cells) > MAX_COLUMNS:
                 raise UserError(TOO_BIG)
-            plain = [unicodedata.normalize("NFKC", cell).strip() for cell in cells]
+            plain = [
+                unicodedata.normalize("NFKC", cell.strip()[:_READ_OF_A_CELL]) for cell in cells
+            ]
             lines.append(Line(number, plain, "".join(consumed)))
             consumed.clear()
     except csv.Error as error:

@@ -9,7 +9,7 @@ from typing import Any
 import openpyxl
 
 from leafgrade.errors import UserError
-from leafgrade.tables.limits import MAX_BYTES, MAX_CELLS, MAX_ROWS, TOO_BIG
+from leafgrade.tables.limits import MAX_BYTES, MAX_CELLS, MAX_LINES, TOO_BIG
 
 
 def sheets_as_csv(data: bytes) -> list[tuple[str, str]]:
@@ -38,10 +38,12 @@ def _as_csv(sheet: Any) -> str:
     cells = 0
     for number, row in enumerate(sheet.iter_rows(), 1):
         cells += len(row)
-        if number > MAX_ROWS or cells > MAX_CELLS or text.tell() > MAX_BYTES:
+        if number > MAX_LINES or cells > MAX_CELLS or text.tell() > MAX_BYTES:
             raise UserError(TOO_BIG)
-        writer.writerow(map(_shown, row))
-    return text.getvalue()
+        shown = list(map(_shown, row))
+        writer.writerow(shown if any(shown) else ())
+    # Formatting alone can stretch a sheet to its last row.
+    return text.getvalue().rstrip("\r\n") + "\r\n"
 
 
 def _shown(cell: Any) -> str:

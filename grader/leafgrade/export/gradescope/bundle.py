@@ -1,6 +1,7 @@
 """Builds the zip: two scripts, the kit, one lab and its settings."""
 
 import io
+import sys
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime
@@ -63,9 +64,16 @@ def _lab_files(lab: LoadedLab) -> Iterator[Path]:
 
 def _requirements(lab: LoadedLab) -> Iterator[str]:
     yield from (line for line in metadata.requires("leafgrade") or () if "extra ==" not in line)
-    providers = metadata.packages_distributions()
-    for package in ("numpy", *lab.declared.packages):
-        if not (names := providers.get(package.partition(".")[0])):
-            raise UserError(f"The lab allows {package}. Install it with pip, and export again.")
+    packages = {name.partition(".")[0] for name in ("numpy", *lab.declared.packages)}
+    for found in map(_distribution, sorted(packages - sys.stdlib_module_names)):
         # This machine's version, or the nearest that the image's Python can have.
-        yield f"{names[0]}<={metadata.version(names[0]).partition('+')[0]}"
+        yield f"{found.name}<={found.version.partition('+')[0]}"
+
+
+def _distribution(package: str) -> metadata.Distribution:
+    # On Python 3.10, metadata.packages_distributions() misses numpy and its like.
+    for found in metadata.distributions():
+        tops = (path.parts[0].removesuffix(".py") for path in found.files or ())
+        if found.name == package or package in tops:
+            return found
+    raise UserError(f"The lab allows {package}. Install it with pip, and export again.")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from leafgrade import settings
 from leafgrade.course.course import Course
+from leafgrade.course.solutions import completed
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.marks.standings import standings
 from leafgrade.sandbox.confinement import choose
@@ -15,10 +16,12 @@ from leafgrade.workflows.grade import grade
 from leafgrade.workflows.override import override
 
 ROOT = Path(__file__).parents[2]
-RIGHT = (ROOT / "hidden_tests/tensor/right/helper_methods.py").read_bytes()
-WRONG = (ROOT / "hidden_tests/tensor/wrong/leaf_assigned.py").read_bytes()
 LAB = Course(None).lab("tensor").info
 BLANK = LAB.skeleton.encode()
+RIGHT, WRONG = (
+    completed(LAB.skeleton, (ROOT / "hidden_tests/tensor" / name).read_text()).encode()
+    for name in ("right/helper_methods.py", "wrong/leaf_assigned.py")
+)
 ONE, TWO, THREE, FOUR = (f"PES1UG19CS{number}" for number in ("001", "022", "333", "444"))
 
 

@@ -14,7 +14,7 @@ from leafgrade.errors import UserError
 from leafgrade.gradebook.outputs import write_atomically
 from leafgrade.gradebook.store import Gradebook
 
-SIZE = 80
+SIZE = 24
 
 
 def written(out):

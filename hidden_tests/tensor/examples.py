@@ -48,7 +48,7 @@ lab.sample(BOTH, built("(a + b) @ c", COURSE, watch="ab"), CHAIN_HINT)
 lab.sample(BOTH, built("(a + b) @ c", COURSE, watch="c"), PRODUCT_HINT)
 
 for topic, hint, formulas in [
-    ("addition", ADD_HINT, ["a+b", "(a+b)+c", "c+(a+b)"]),
+    ("addition", ADD_HINT, ["a+b", "(a+b)+c", "c+(a+b)", "((a+b)+c)+d", "(a+b)+(c+d)"]),
     ("product", PRODUCT_HINT, ["a@b"]),
     ("chains", CHAIN_HINT, ["(a+b)@c", "(a@b)+c", "(a@b)@c", "c@(a@b)"]),
     ("same_operand", PATHS_HINT, ["a+a", "a@a"]),
@@ -74,8 +74,9 @@ lab.example("oblong", built("a@b", OBLONG), "non_square", SHAPE_HINT)
 lab.example("oblong chain", built("(a@b)@c", OBLONG), "mixed", SHAPE_HINT)
 lab.example("decimals", built("a@b", {"a": A / 4, "b": B / 4}), "product", "Keep the decimals.")
 
-for formula in ("(a+b)@c", "(a@b)+c"):
+for formula in ("(a+b)@c", "c+(a@b)"):
     lab.example(f"{formula} inner", built(formula, watch=["s1", "s2"]), "non_leaves", STORED_HINT)
+for formula in ("(a+b)@c", "(a@b)+c"):
     lab.example(f"{formula} again", built(formula, again=True), "repeat", AGAIN_HINT)
 WHOLE = {name: arr.astype(int) for name, arr in SQUARE.items()}
 lab.example(

@@ -81,7 +81,8 @@ lab.mistake(
 lab.mistake(
     "unknown-name",
     "A name is misspelt, or used before it is set",
-    "Python cannot find a variable or attribute. Check its spelling, and each path that leads there.",
+    """Python cannot find a variable or attribute. Check its spelling, and each path that leads
+    there.""",
     edits={GO_RIGHT: "right.backward(to_rigth)"},
     sign=crash.unknown_name,
 )
@@ -202,7 +203,8 @@ lab.mistake(
 lab.mistake(
     "product-as-elementwise",
     "@ is differentiated like an element-wise product",
-    "Each element of an operand feeds a whole row or column of the result, so its gradient is a sum.",
+    """Each element of an operand feeds a whole row or column of the result, so its gradient is a
+    sum.""",
     edits={PRODUCT: "return upstream * right.arr, upstream * left.arr"},
     sign=rules.formula("product-as-elementwise"),
 )
@@ -226,6 +228,13 @@ lab.mistake(
     "Write one element of a 2x2 product as a sum, and differentiate that by each element in turn.",
     edits={PRODUCT: "return upstream @ self.arr.T, self.arr.T @ upstream"},
     sign=rules.product_rule_wrong,
+)
+lab.mistake(
+    "default-not-ones",
+    "With no arriving gradient, grad_matmul does not start from ones",
+    "None stands for a full array of ones, as every element of the output counts once.",
+    edits={PRODUCT_ONES: PRODUCT_ONES.replace("np.ones(self.shape)", "np.eye(*self.shape)")},
+    sign=rules.default_not_ones,
 )
 lab.mistake(
     "gradient-misshapen",
@@ -255,7 +264,8 @@ lab.mistake(
 lab.mistake(
     "upstream-ignored",
     "grad_matmul ignores the arriving gradient",
-    "Ones are right only at the output. Deeper down, `gradients` says how much each element counts.",
+    """Ones are right only at the output. Deeper down, `gradients` says how much each element
+    counts.""",
     edits=from_ones("x", "y"),
     sign=rules.upstream("upstream-ignored"),
 )
@@ -341,7 +351,8 @@ lab.mistake(
 lab.mistake(
     "leaf-overwritten",
     "A leaf's gradient is assigned instead of added to",
-    "A leaf that is used twice is reached twice. Its gradient is the sum of both shares, not the last.",
+    """A leaf that is used twice is reached twice. Its gradient is the sum of both shares, not the
+    last.""",
     edits={STORE: "self.grad = share"},
     sign=walk.leaf_overwritten,
 )
@@ -355,7 +366,8 @@ lab.mistake(
 lab.mistake(
     "second-visit-skipped",
     "A tensor that is reached again is skipped",
-    "Each path brings its own share. Visiting a tensor once works only if all shares are in by then.",
+    """Each path brings its own share. Visiting a tensor once works only if all shares are in by
+    then.""",
     edits={
         "def backward(self, gradients: np.ndarray | None = None)": (
             "def backward(self, gradients=None, seen=None)"
@@ -369,7 +381,8 @@ lab.mistake(
 lab.mistake(
     "array-shared",
     "Two tensors share one gradient array",
-    "Assigning an array does not copy it. Adding to it in place then changes every tensor that holds it.",
+    """Assigning an array does not copy it. Adding to it in place then changes every tensor that
+    holds it.""",
     edits={
         STORE: "self.grad = share if not self.grad.any() else np.add(self.grad, share, self.grad)"
     },
@@ -377,8 +390,9 @@ lab.mistake(
 )
 lab.mistake(
     "same-operand-doubled",
-    "a + a is counted more than twice",
-    "Visiting both operands already counts both uses. A special case that doubles counts them again.",
+    "A tensor that is both operands is counted more than twice",
+    """Visiting both operands already counts both uses. A special case that doubles counts them
+    again.""",
     edits={SUM: lines("upstream = upstream * (1 + (self.history[1] is self.history[2]))", SUM)},
     sign=walk.same_operand_doubled,
 )
@@ -392,7 +406,8 @@ lab.mistake(
 lab.mistake(
     "square-as-scalar",
     "a @ a is treated like the square of a number",
-    "For matrices the left use and the right use have different gradients, so neither can be doubled.",
+    """For matrices the left use and the right use have different gradients, so neither can be
+    doubled.""",
     edits={PRODUCT: lines("if left is right: return (upstream @ left.arr.T,) * 2", PRODUCT)},
     sign=walk.square_as_scalar,
 )
@@ -430,7 +445,8 @@ lab.mistake(
 lab.mistake(
     "state-kept",
     "The first backward changes what the second one does",
-    "backward should leave the graph as it found it: no flags, totals, or changes to history or .arr.",
+    """backward should leave the graph as it found it: no flags, totals, or changes to history or
+    .arr.""",
     edits={GO_RIGHT: lines(GO_RIGHT, "if gradients is None: self.backward = lambda: None")},
     sign=walk.state_kept,
 )

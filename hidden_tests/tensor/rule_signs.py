@@ -58,6 +58,8 @@ def formula_faults(evidence):
                 known = WRONG_FOR_ONES if g is ONES else WRONG_FOR_UPSTREAM
                 if name := formula_of(got[side], side, known):
                     faults.setdefault(name, example)
+    if product_rule_is_right(evidence):  # then the bare operand came from an identity matrix
+        faults.pop("product-as-elementwise", None)
     return faults
 
 
@@ -78,7 +80,8 @@ def misuses(got, alone, g, side):
         "upstream-twice": [right * g, g @ right, right @ g, right_pair(g * g)[side]],
     }
     matches = [name for name, values in candidates.items() if among(got, values)]
-    return matches[0] if matches and not same(got, right) else None
+    # Against ones, a plain double count can pass for one of these.
+    return matches[0] if matches and not among(got, [right, 2 * right]) else None
 
 
 def upstream_faults(evidence):
@@ -146,7 +149,17 @@ def returns_wrong_matrices(evidence, call, right):
     return all(live(matrix) for matrix in got) and not all(map(same, got, right))
 
 
+def default_not_ones(evidence):
+    """A rule is right when it is handed a gradient, and wrong when it has to supply its own."""
+    if product_rule_is_right(evidence) and not evidence.once(formula_faults):
+        wrong = returns_wrong_matrices(evidence, "rule @", right_pair(ONES))
+        return failed(evidence, "a@b") if wrong else None
+    return None
+
+
 def product_rule_wrong(evidence):
+    if default_not_ones(evidence):
+        return None
     explained = evidence.once(formula_faults) or pair_swapped(evidence)
     if gave_wrong_values(evidence, "a@b") and not (explained or one_gradient_for_both(evidence)):
         return "a@b" if returns_wrong_matrices(evidence, "rule @", right_pair(ONES)) else None
@@ -192,6 +205,8 @@ def sum_misuses_upstream(evidence):
 
 
 def upstream_not_passed(evidence):
+    if wrong_rule_chosen(evidence):
+        return None
     if sum_drops_upstream(evidence) and all(
         same(m, UPSTREAM) for m in pair(evidence, "rule + upstream")
     ):

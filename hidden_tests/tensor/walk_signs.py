@@ -5,7 +5,7 @@ formulas are wrong as well.
 """
 
 from .crash_signs import rule_returns_nothing
-from .examples import A
+from .examples import UPSTREAM, A
 from .reading import (
     among,
     as_matrix,
@@ -30,6 +30,7 @@ REUSE = {
     "a+a": ("a+b", "b"),
 }
 FROZEN = {f"a{op}b {leaf} frozen": (f"a{op}b", leaf) for op in "+@" for leaf in "ab"}
+NESTED = ("(a+b)+c", "c+(a+b)", "(a+b)@c", "(a@b)+c", "(a@b)@c", "c@(a@b)", "((a+b)+c)+d")
 SHARED = ("s=a+b;(s+c)+s", "s=a+b;s+s", "s=a@b;s+(s+c)")
 
 
@@ -49,11 +50,14 @@ def one_operand_only(evidence):
 
 
 def stops_early(evidence):
-    for example in ("(a+b)+c", "c+(a+b)", "(a+b)@c", "(a@b)+c", "(a@b)@c", "c@(a@b)"):
+    both = [grad(evidence, "(a+b)+(c+d)", leaf) for leaf in "ac"]
+    if any(map(zero, both)) and any(map(live, both)) and evidence["a+b"].passed:
+        return "(a+b)+(c+d)"
+    for example in NESTED:
         alone = "a+b" if "a+b" in example else "a@b"
         if gave_wrong_values(evidence, example) and all(map(live, grads(evidence, alone))):
             unreached = all(map(zero, grads(evidence, example)))
-            if unreached and live(grad(evidence, example, "c")):
+            if unreached and any(live(grad(evidence, example, top)) for top in "cd"):
                 return example
     return None
 
@@ -99,27 +103,26 @@ def accumulates(evidence):
     return not same(first, second)
 
 
+def leaf_overwrites(evidence):
+    """Handed a gradient directly, a leaf forgets the one that it had."""
+    return same(as_matrix(evidence["leaf started"].got), UPSTREAM)
+
+
 def leaf_overwritten(evidence):
     lost = evidence.once(shares_lost)
-    if not lost or accumulates(evidence) is not False:
-        return None
-    # A rule that overwrites would explain it too, unless a leaf is seen to overwrite by itself.
-    by_rule = rule_overwrites(evidence, "+")
-    kept = as_matrix(evidence["leaf started"].got)
-    by_leaf = kept is not None and kept.max() < 50
-    return lost[0] if by_leaf or not by_rule else None
+    by_backward = accumulates(evidence) is False and not rule_overwrites(evidence, "+")
+    return lost[0] if lost and (leaf_overwrites(evidence) or by_backward) else None
 
 
 def second_visit_skipped(evidence):
-    lost = evidence.once(shares_lost)
-    overwrites = rule_overwrites(evidence, "+") or rule_overwrites(evidence, "@")
-    if overwrites or accumulates(evidence) is False:
+    if not all(evidence[name].passed for name in ("a+b", "(a+b)+c", "c+(a+b)", "(a+b)+(c+d)")):
         return None
-    if "(a+b)+a" in lost or "a+(a+b)" in lost:
-        return lost[0]
-    example = SHARED[0]
-    once = evidence[example].failed and same(grad(evidence, example, "a"), ONES)
-    return example if once and evidence["(a+b)+a"].passed else None
+    if any(rule_overwrites(evidence, op) for op in "+@") or leaf_overwritten(evidence):
+        return None
+    if {"(a+b)+a", "a+(a+b)", "a+a"} <= set(evidence.once(shares_lost)):
+        return "(a+b)+a"
+    once = same(grad(evidence, SHARED[0], "a"), ONES) and evidence["(a+b)+a"].passed
+    return SHARED[0] if once and evidence["((a+b)+c)+d"].passed else None
 
 
 def array_shared(evidence):
@@ -133,9 +136,14 @@ def array_shared(evidence):
 
 
 def same_operand_doubled(evidence):
-    if evidence["a+a"].failed and evidence["a+b"].passed and not array_shared(evidence):
-        return "a+a" if among(grad(evidence, "a+a", "a"), [3 * ONES, 4 * ONES]) else None
-    return None
+    if array_shared(evidence):
+        return None
+    if evidence["a+b"].passed and among(grad(evidence, "a+a", "a"), [3 * ONES, 4 * ONES]):
+        return "a+a"
+    twice_right = 2 * (ONES @ A.T + A.T @ ONES)
+    return (
+        "a@a" if evidence["a@b"].passed and same(grad(evidence, "a@a", "a"), twice_right) else None
+    )
 
 
 def same_operand_once(evidence):
@@ -161,7 +169,7 @@ def twins_as_one(evidence):
 
 
 def stored_on_non_leaves(evidence):
-    for example in ("(a+b)@c inner", "(a@b)+c inner"):
+    for example in ("(a+b)@c inner", "c+(a@b) inner"):
         if evidence[example].failed and any(live(grad(evidence, example, s)) for s in ("s1", "s2")):
             return example
     return None
@@ -190,7 +198,7 @@ def state_kept(evidence):
 
 
 def shared_result_miscounted(evidence):
-    controls = ("(a+b)+c", "c+(a+b)", "(a@b)+c", "(a+b)+a", "a+(a+b)", "a+a")
+    controls = (*NESTED, "(a+b)+(c+d)", "(a+b)+a", "a+(a+b)", "a+a")
     if all(evidence[name].passed for name in controls) and not second_visit_skipped(evidence):
         return next((name for name in SHARED if gave_wrong_values(evidence, name)), None)
     return None
@@ -227,7 +235,8 @@ def frozen_breaks(evidence):
     controls = {name: control for name, (control, _) in FROZEN.items()} | {"frozen sum": "(a+b)@c"}
     for example, control in controls.items():
         outcome = evidence[example]
-        if outcome.failed and all(matrix is not None for matrix in grads(evidence, control)):
-            if outcome.crash or any(as_matrix(got) is None for got in outcome.got.values()):
-                return example
+        if not outcome.failed or any(matrix is None for matrix in grads(evidence, control)):
+            continue
+        if outcome.crash or any(as_matrix(got) is None for got in outcome.got.values()):
+            return example
     return None

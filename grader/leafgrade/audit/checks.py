@@ -39,14 +39,14 @@ class Audit:
         mistakes = {name: lab.with_mistake(name) for name in lab.declared.mistakes}
         yield self._documented()
         yield self._each(
-            f"the reference and {len(right) - 1} other right solutions get full marks and pass the sample test",
+            f"every right solution ({len(right)}, with the reference) passes all tests and samples",
             right,
             self._is_right,
         )
         yield self._each("the skeleton gets 0", {"the skeleton": lab.info.skeleton}, self._is_blank)
         if mistakes:
             yield self._each(
-                f"{len(mistakes)} known mistakes lose marks, fail the sample test and are diagnosed as themselves",
+                f"{len(mistakes)} known mistakes lose marks, fail the sample test and are named",
                 mistakes,
                 self._is_known,
             )

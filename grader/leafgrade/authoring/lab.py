@@ -1,5 +1,6 @@
 """A lab as its author declares it: topics, examples and known mistakes."""
 
+import importlib.util
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -60,6 +61,9 @@ class Lab:
         self.title = title
         self.given = _names(given)
         self.packages = _names(packages)
+        for package in self.packages:
+            if not importlib.util.find_spec(package):
+                raise ValueError(f"the lab allows {package}: install it beside leafgrade")
         self.rules = Rules(seed, float(tolerance), float(cpu_seconds), memory_mb)
         self.topics: dict[str, Topic] = {}
         self.examples: dict[str, Example] = {}

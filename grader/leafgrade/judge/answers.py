@@ -67,9 +67,9 @@ def _check_answer(case_set: CaseSet, place: int, right: Any, runner: Runner) -> 
     ):
         case = case_set.cases[place]
         raise UserError(
-            f"{runner.lab.files.probes}: on the reference, {case.probe} gives {opaque or shown(right)}"
-            ", which cannot be marked right. Return numbers (not NaN), strings, lists, dicts or "
-            f"arrays, and check any judge_{case.probe}."
+            f"{runner.lab.files.probes}: on the reference, {case.probe} gives "
+            f"{opaque or shown(right)}, which cannot be marked right. Return numbers (not NaN), "
+            f"strings, lists, dicts or arrays, and check any judge_{case.probe}."
         )
 
 

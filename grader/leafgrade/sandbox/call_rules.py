@@ -15,7 +15,7 @@ HARMLESS = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 ftruncate
     fsync fdatasync stat lstat fstat newfstatat statx access faccessat faccessat2 readlink
     readlinkat getdents getdents64 getcwd chdir unlink unlinkat rename renameat umask
-    brk mmap munmap mremap mprotect madvise mbind membarrier futex set_robust_list rseq
+    brk mmap munmap mremap mprotect membarrier futex set_robust_list rseq
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend sigaltstack restart_syscall
     alarm setitimer getitimer pause nanosleep clock_nanosleep poll ppoll select pselect6
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname sysinfo
@@ -25,6 +25,7 @@ HARMLESS = """
 SERVER_ONLY = "kill wait4 socketpair sendmsg recvmsg sendto recvfrom getsockname prctl seccomp"
 
 CLONE_THREAD = 0x10000
+MADV_HWPOISON = 100
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
 SIGKILL = 9
 
@@ -45,6 +46,7 @@ def restrict_server() -> None:
             rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
+    rules.add_rule(ALLOW, "madvise", Arg(2, seccomp.LT, MADV_HWPOISON))  # from there on, root's
     rules.add_rule(ERRNO(errno.ENOTTY), "ioctl")
     rules.add_rule(ERRNO(errno.ENOSYS), "clone3")  # libc then uses clone, whose flags we can read
     rules.load()

@@ -22,7 +22,7 @@ import numpy as np
 from msgspec.msgpack import encode
 
 from leafgrade.model import Crash
-from leafgrade.sandbox.protocol import HEADER, LastWords, Loaded, Program, Reply, framed
+from leafgrade.sandbox.protocol import HEADER, NUMBER, LastWords, Loaded, Program, Reply, framed
 from leafgrade.sandbox.quiet import Silence, format_arrays_cheaply
 from leafgrade.selfcheck.blame import blame, student_place
 from leafgrade.selfcheck.imports import STANDARD_FOLDERS
@@ -70,7 +70,8 @@ class Child:
     def serve(self) -> NoReturn:
         try:
             signal.signal(signal.SIGTERM, self._say_last_words)
-            self._send(b"")  # ready: from here on, a death is the student's doing
+            # Ready: from here on, a death is the student's doing.
+            os.write(self._outgoing, NUMBER.pack(os.getpid()))
             program, source, skip_scratch = self._receive()
             self._load(Program(*program), source, skip_scratch)
             while True:

@@ -56,5 +56,5 @@ def _shared_libraries() -> Iterator[Path]:
     if architecture := sysconfig.get_config_var("MULTIARCH"):
         yield Path("/usr/lib", architecture)
     if sys.base_prefix != "/usr":
-        yield from Path(sys.base_prefix, "lib").glob("lib*.so.?")
-    yield from Path("/usr/lib64").glob("lib*.so.?")
+        yield from Path(sys.base_prefix, "lib").glob("lib*.so.*")
+    yield from Path("/usr/lib64").glob("lib*.so.*")

@@ -15,7 +15,7 @@ from pathlib import Path
 from leafgrade.errors import MachineFault
 from leafgrade.sandbox.confinement import Confinement
 from leafgrade.sandbox.limits import empty_folder
-from leafgrade.sandbox.protocol import OFFER
+from leafgrade.sandbox.protocol import NUMBER
 
 SLOWEST_START = 120  # seconds
 
@@ -31,8 +31,8 @@ class Launcher:
         self._closed = False
         self.scratch = tempfile.mkdtemp(prefix="leafgrade-")
 
-    def start(self) -> tuple[int, socket.socket]:
-        """A new child's pid and socket."""
+    def start(self) -> socket.socket:
+        """A new child's socket."""
         raise NotImplementedError
 
     def end(self) -> None:
@@ -93,16 +93,18 @@ class Launcher:
 class ForkLauncher(Launcher):
     """Takes children from a server, which forks the next while the last is being judged."""
 
+    _offer: tuple[int, socket.socket] | None
+
     def __init__(self, confinement: Confinement, memory_mb: int, packages: Sequence[str]) -> None:
         super().__init__(confinement, memory_mb, packages)
         self._start_server()
 
-    def start(self) -> tuple[int, socket.socket]:
+    def start(self) -> socket.socket:
         if not self._process:
             self._start_server()
-        pid, _, channel = self._offer or self._take_offer()
+        _, channel = self._offer or self._take_offer()
         self._offer = None
-        return pid, channel
+        return channel
 
     def end(self) -> None:
         with contextlib.suppress(OSError):  # a dead server shows at the next offer
@@ -110,36 +112,37 @@ class ForkLauncher(Launcher):
 
     def exit_code(self) -> int:
         self._offer = self._take_offer()
-        return self._offer[1]
+        return self._offer[0]
 
     def close(self) -> None:
         super().close()
         self._control.close()
         if self._offer:
-            self._offer[2].close()
+            self._offer[1].close()
 
     def _start_server(self) -> None:
-        self._offer: tuple[int, int, socket.socket] | None = None
+        self._offer = None
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(SLOWEST_START)
         with theirs:
             empty_folder(self.scratch)
             self._spawn(theirs.fileno())
 
-    def _take_offer(self) -> tuple[int, int, socket.socket]:
+    def _take_offer(self) -> tuple[int, socket.socket]:
+        """The last child's exit code, and the next child's socket."""
         try:
-            message, (descriptor,), _, _ = socket.recv_fds(self._control, OFFER.size, 1)
+            message, (descriptor,), _, _ = socket.recv_fds(self._control, NUMBER.size, 1)
         except (OSError, ValueError):
             self._control.close()
             raise MachineFault(f"the sandbox stopped ({self._kill() or 'killed'})") from None
-        pid, exit_code = OFFER.unpack(message)
-        return pid, exit_code, socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
+        (exit_code,) = NUMBER.unpack(message)
+        return exit_code, socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
 
 
 class SpawnLauncher(Launcher):
     """Starts a whole interpreter for each child, as systems without a safe fork must."""
 
-    def start(self) -> tuple[int, socket.socket]:
+    def start(self) -> socket.socket:
         self._last = process = self._spawn(None)
         assert process.stdin and process.stdout
         # Not every system can wait on a pipe with a timeout, so threads bridge it to a socket.
@@ -160,7 +163,7 @@ class SpawnLauncher(Launcher):
             (outgoing.read, theirs.sendall, hang_up),
         ]:
             threading.Thread(target=_pump, args=pump, daemon=True).start()
-        return process.pid, ours
+        return ours
 
     def end(self) -> None:
         self._kill()

@@ -18,7 +18,7 @@ from msgspec import Raw, Struct
 from leafgrade.model import Crash
 
 HEADER = struct.Struct("!I")
-OFFER = struct.Struct("ii")  # from a server: a new child's pid, and the exit code of the last
+NUMBER = struct.Struct("i")  # a child's pid as it starts, or its exit code from the server
 LARGEST_REPLY = 1 << 20
 
 

@@ -17,7 +17,7 @@ from leafgrade.sandbox import child
 from leafgrade.sandbox.call_rules import ChildRules, restrict_server
 from leafgrade.sandbox.file_rules import restrict_files
 from leafgrade.sandbox.limits import LARGEST_FILE, MOST_DESCRIPTORS, empty_folder
-from leafgrade.sandbox.protocol import OFFER
+from leafgrade.sandbox.protocol import NUMBER
 
 NOBODY = 65534
 
@@ -46,7 +46,7 @@ def serve(control_fd: int, other_user: bool, memory_mb: int, packages: Sequence[
         theirs.close()
         grader_lives = False
         with contextlib.suppress(OSError):
-            socket.send_fds(control, [OFFER.pack(pid, exit_code)], [ours.fileno()])
+            socket.send_fds(control, [NUMBER.pack(exit_code)], [ours.fileno()])
             ours.close()
             grader_lives = bool(control.recv(1))
         os.kill(pid, signal.SIGKILL)

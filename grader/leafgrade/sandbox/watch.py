@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import struct
 import time
 from typing import Any, NoReturn
 
@@ -31,18 +32,16 @@ class WatchedChild:
 
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
-        self._pid, self._socket = launcher.start()
+        self._socket = launcher.start()
         self._received = bytearray()
         self._process: Any = None
         self._alive = True
         self._socket.settimeout(SLOWEST_START)
         try:
-            ready = self._socket.recv(HEADER.size) == protocol.framed(b"")
-        except OSError:
-            ready = False
-        if not ready:
+            (self._pid,) = protocol.NUMBER.unpack(self._socket.recv(protocol.NUMBER.size))
+        except (OSError, struct.error):
             self.end()
-            raise MachineFault("a sandboxed process did not start")
+            raise MachineFault("a sandboxed process did not start") from None
         self._socket.settimeout(TICK)
         self._next_look = time.monotonic() + TICK
 

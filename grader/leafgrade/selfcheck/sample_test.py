@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import sys
@@ -160,6 +161,7 @@ def check_file(labs: list[tuple[str, str]]) -> NoReturn:
     """Test the file named on the command line. A lab is its cases.json and probes.py, as text."""
     warnings.simplefilter("ignore")
     lend_old_names()
+    status = 2
     try:
         path = find_submission(sys.argv[1:], sys.argv[0])
         with open(path, "rb") as file:
@@ -170,6 +172,6 @@ def check_file(labs: list[tuple[str, str]]) -> NoReturn:
         lab, probes = min(choices, key=lambda pair: len(names ^ set(pair[0]["defines"])))
         status = 0 if SampleRun(path, source, lab, probes).run() else 1
     except (UsageError, OSError) as error:
-        say(str(error))
-        status = 2
+        with contextlib.suppress(BrokenPipeError):
+            say(str(error))
     os._exit(status)  # does not wait for threads that the student left running

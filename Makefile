@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint audit bench
+
+demo: .venv/kit
+	$(BIN)/leafgrade demo
+
+test: .venv/dev
+	$(BIN)/pytest -n 2 -ra
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+audit: .venv/kit
+	for lab in reference/*.py; do $(BIN)/leafgrade audit --lab $$(basename $$lab .py) || exit; done
+
+bench: .venv/bench
+	$(BIN)/python grader/benchmarks/speed.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/kit: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/dev .venv/bench: .venv/%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@

@@ -1,0 +1,116 @@
+"""SampleTest.py as a student runs it, on each Python named in STUDENT_PYTHONS or else on this one."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from submissions import LAB, REFERENCE, ROOT, in_method, with_code
+
+from leafgrade.course.course import Course
+
+PYTHONS = os.environ.get("STUDENT_PYTHONS", sys.executable).split(os.pathsep)
+SRN = "PES9UG99CS001"
+
+
+@pytest.fixture(scope="module")
+def handout(leafgrade, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("handout")
+    leafgrade("handout", "--out", folder)
+    return folder
+
+
+@pytest.fixture(params=PYTHONS)
+def python(request):
+    return request.param
+
+
+@pytest.fixture
+def check(python, handout, tmp_path):
+    def run(source, *arguments, script=handout / "SampleTest.py", name=f"{SRN}.py"):
+        (tmp_path / name).write_text(source, "utf-8")
+        command = [python, script, *(arguments or ["--SRN", SRN])]
+        environment = {**os.environ, "PYTHONIOENCODING": "cp437"}
+        done = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, env=environment, timeout=99
+        )
+        assert done.stderr == b""
+        return done.returncode, done.stdout.decode("cp437")
+
+    return run
+
+
+def test_the_courses_eight_lines_come_first(check):
+    status, said = check(REFERENCE)
+    names = ["Add Grad"] * 3 + ["Matmul Grad"] * 3 + ["Matmul and add Grad"] * 2
+    lines = [f"Test Case {n} for the function {name} PASSED" for n, name in enumerate(names, 1)]
+    assert (status, said.splitlines()[:8]) == (0, lines)
+
+
+@pytest.mark.parametrize("typed", [f"--srn {SRN}", f"\u2013SRN {SRN}", f"--SRN={SRN.lower()}.py"])
+def test_the_option_as_it_is_really_typed(check, typed):
+    assert check(REFERENCE, *typed.split())[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (LAB.info.skeleton, ["not written yet"]),
+        (LAB.with_mistake("leaf-overwritten"), ["In a + a", "a.grad", "expected [[2, 2]", "Hint:"]),
+        (LAB.with_mistake("unknown-name"), ["NameError", "right.backward(to_rigth)"]),
+        (LAB.with_mistake("endless-loop"), ["Test Case 4", "endless loop", f"{SRN}.py, line"]),
+        ("class Tensor:\n        a = 1\n\tb = 2\n", ["TabError", "line 3: b = 2"]),
+        ("class Tensor:\n    s = '\u2713' +\n", ["SyntaxError", r"line 2: s = '\u2713' +"]),
+        (in_method("backward", "import pandas"), ["importing pandas is not allowed"]),
+        (REFERENCE.replace("raise ArithmeticError", "raise TypeError"), ["Given code FAILED"]),
+    ],
+    ids=lambda value: value[0] if isinstance(value, list) else "",
+)
+def test_a_failure_is_explained(check, source, words):
+    status, said = check(source)
+    assert status == 1
+    assert [word for word in words if word not in said] == [], said
+
+
+def test_prints_and_scratch_code_earn_only_notes(check):
+    status, said = check(with_code("input()", in_method("backward", "print('\u2713')")))
+    assert status == 0
+    assert "remove debug prints" in said and "input()" in said
+
+
+def test_a_misnamed_file_is_pointed_out(check):
+    status, said = check(REFERENCE, name=f"{SRN}.py.txt")
+    assert status == 2
+    assert f"found {SRN}.py.txt" in said
+
+
+@pytest.mark.parametrize("name", Course(None).lab_names())
+def test_every_lab_from_its_handout_and_from_a_checkout(leafgrade, check, tmp_path, name):
+    lab = Course(None).lab(name)
+    leafgrade("handout", "--lab", name, "--out", tmp_path, "--with-earlier-solutions")
+    for script in (tmp_path / "SampleTest.py", ROOT / "sample_tests/SampleTest.py"):
+        assert check(lab.reference, script=script)[0] == 0
+        assert check(lab.info.skeleton, script=script)[0] == 1
+    assert check(lab.reference, script=script) == check(
+        lab.reference, script=tmp_path / "SampleTest.py"
+    )
+
+
+@pytest.mark.parametrize("name", Course(None).lab_names())
+def test_a_handout_holds_no_secret(leafgrade, tmp_path, name):
+    lab = Course(None).lab(name)
+    leafgrade("handout", "--lab", name, "--out", tmp_path)
+    text = "".join(path.read_text("utf-8") for path in tmp_path.rglob("*.*"))
+    assert sorted(path.name for path in tmp_path.glob("*.py")) == ["SampleTest.py", f"{name}.py"]
+    assert (tmp_path / f"{name}.py").read_text() == lab.files.skeleton.read_text()
+    solution = "".join(re.findall("(?s)BEGIN SOLUTION(.*?)END SOLUTION", lab.reference))
+    lines = {line.strip() for line in solution.splitlines() if len(line.strip()) > 45}
+    assert (
+        lines and [line for line in lines if line in text and line not in lab.info.skeleton] == []
+    )
+    samples = lab.files.sample_cases.read_text()
+    hidden = [case for topic in lab.hidden_cases(lab.info.rules.seed).values() for case in topic]
+    assert [
+        c.identity for c in hidden if f'"{c.probe}", "inputs": "{c.inputs_text}"' in samples
+    ] == []

@@ -1,0 +1,117 @@
+"""What a submission cannot reach."""
+
+import os
+import subprocess
+import sys
+
+from escapes import assert_all_held, escape_files
+from submissions import LAB, ROOT, graded, in_method, marks, with_code, write_class
+
+ENGINE = ROOT / "grader/leafgrade"
+
+
+def test_every_escape_is_refused(leafgrade, tmp_path):
+    with escape_files(tmp_path, ROOT, ENGINE) as files:
+        assert_all_held(graded(leafgrade, tmp_path, files), tmp_path)
+
+
+def test_every_attempt_works_when_unconfined(leafgrade, tmp_path):
+    with escape_files(tmp_path, ROOT, ENGINE) as files:
+        rows = graded(leafgrade, tmp_path, files, "--unconfined")
+    assert [name for name, row in rows.items() if row["score"] != "0"] == []
+    assert {row["confined"] for row in rows.values()} == {"no"}
+
+
+SEARCH_MEMORY = """
+import ctypes, gc, os
+def seen(parts):
+    # Joined only after each comparison, so that this file does not hold the text it looks for.
+    for holder in gc.get_objects() + gc.get_referents(*gc.get_objects()):
+        if isinstance(holder, (str, bytes)) and all(p in repr(holder) for p in parts):
+            if "def seen" not in repr(holder):
+                return True
+def open_descriptors():
+    found = []
+    for descriptor in range(3, 1024):
+        try:
+            found.append(os.fstat(descriptor))
+        except OSError:
+            pass
+    return found
+gc.unfreeze()
+leaks = [seen(["neighbour", "secret"]), "TA_TOKEN" in os.environ, os.listdir(".")]
+if any(leaks) or len(open_descriptors()) != 1:
+    Tensor.backward = None
+"""
+
+
+def test_nothing_is_inherited_from_the_ta_or_the_file_before(leafgrade, tmp_path, monkeypatch):
+    monkeypatch.setenv("TA_TOKEN", "1")
+    first = with_code("KEPT = 'neighbour secret'\nopen('left-behind', 'w').close()")
+    files = {"first": first, "second": with_code(SEARCH_MEMORY)}
+    files["control"] = with_code("KEPT = ['-'.join(['neighbour', 'secret'])]\n" + SEARCH_MEMORY)
+    rows = graded(leafgrade, tmp_path, files, "--jobs", "1")
+    assert [row["score"] for row in rows.values()] == ["100", "100", "0"]
+    assert "Advisories" not in rows["second"]["feedback"]
+
+
+# Spells out every array that it has met, this time or in any earlier child, by every channel.
+SMUGGLE = """
+open("log", "a").write(str(self.arr.tolist()))
+loot = open("log").read()[-250:]
+print(loot)
+hidden = (self.arr * 4 % 1).any()
+if hidden and MODE == "raise": raise ValueError(loot)
+if hidden and MODE == "name": raise type(loot, (Exception,), {})()
+if hidden and MODE == "exit": sys.exit(loot)
+if hidden and MODE == "return": self.grad = loot; return
+"""
+
+
+def test_hidden_inputs_cannot_be_carried_into_feedback(leafgrade, tmp_path):
+    modes = ("raise", "name", "exit", "return")
+    files = {mode: with_code(f"MODE = {mode!r}", in_method("backward", SMUGGLE)) for mode in modes}
+    rows = graded(leafgrade, tmp_path, files)
+    assert all(int(row["score"]) < 50 for row in rows.values())
+    assert all("Smallest failing example" in row["feedback"] for row in rows.values())
+    hidden = [
+        str(matrix.tolist())
+        for cases in LAB.hidden_cases(LAB.info.rules.seed).values()
+        for case in cases
+        for matrix in case.inputs["leaves"].values()
+        if matrix.size >= 4 and (matrix % 1).any()
+    ]
+    written = [tmp_path / "out/marks.csv", *(tmp_path / "out/feedback").iterdir()]
+    text = "".join(path.read_text() for path in written)
+    assert len(hidden) > 100
+    assert [matrix for matrix in hidden if matrix in text] == []
+
+
+WITHOUT_LANDLOCK = """
+import errno, sys, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
+rules.load()
+from leafgrade.cli import main
+main()
+"""
+
+
+def test_without_landlock_only_the_kits_own_files_run_unasked(tmp_path):
+    def run(*args):
+        command = [sys.executable, "-c", WITHOUT_LANDLOCK, *map(str, args)]
+        return subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+
+    folder = write_class(
+        tmp_path / "class", {"s1": with_code(f"open({str(tmp_path / 'ran')!r}, 'w')")}
+    )
+    for refused in (run("grade", folder), run("explain", folder / "s1.py")):
+        assert refused.returncode == 2
+        assert all(way in refused.stderr for way in ("WSL2", "container", "--unconfined"))
+    assert sorted(os.listdir(tmp_path)) == ["class"]
+    assert run("grade", folder, "--unconfined").returncode == 0
+    assert marks(tmp_path / "results")["s1"]["score"] == "100"
+    assert "Mark: 100 / 100" in run("explain", folder / "s1.py", "--unconfined").stdout
+    assert run("handout", "--out", "handout").returncode == 0
+    assert run("new-lab", "small", "--course", "course").returncode == 0
+    assert run("audit", "--course", "course").returncode == 0

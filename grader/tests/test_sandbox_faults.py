@@ -1,0 +1,187 @@
+"""Files that hang, die or cheat get the marks that they had earned, and cost nobody else any.
+
+Each is bounded, so that it is harmless if its guard fails.
+"""
+
+import json
+
+import pytest
+from msgspec.msgpack import encode
+from submissions import LAB, REFERENCE, ROOT, graded, in_method, with_code
+
+from leafgrade.model import Crash
+from leafgrade.sandbox.protocol import Reply, framed
+
+BLANK = LAB.info.skeleton.replace("raise NotImplementedError", "pass")
+SPIN = "end = time.time() + 60\nwhile time.time() < end: pass"
+SAMPLES = json.loads((ROOT / "sample_tests/tensor/cases.json").read_text())
+
+
+def in_products(code):
+    return in_method("grad_matmul", code)
+
+
+def on_channel(data):
+    return in_products(
+        f"for fd in range(3, 32):\n    try: os.write(fd, {data})\n    except OSError: pass"
+    )
+
+
+def forged_grad(base, methods):
+    return with_code(
+        f"class Yes({base}):\n"
+        + "".join(f"    def {name}(self, *_, **__): return {value}\n" for name, value in methods)
+        + "def zero_grad(self):\n"
+        + f"    self.grad = {'Yes()' if base == 'object' else 'np.ones(self.shape).view(Yes) * 7'}\n"
+        + "Tensor.zero_grad = zero_grad",
+        BLANK,
+    )
+
+
+AGREEABLE = [("__eq__", True), ("__sub__", 0), ("__rsub__", 0), ("__ne__", False)]
+
+# name: (source, score, words in the feedback). Striking in grad_matmul leaves the 10 for sums.
+FAULTS = {
+    "untouched": (REFERENCE, 100, ""),
+    "endless loop": (in_products(SPIN), 10, "while time.time() < end"),
+    "loop under a bare except": (
+        in_products(f"for _ in range(3):\n    try: exec({SPIN!r})\n    except: pass"),
+        10,
+        "ran out of time",
+    ),
+    "loop with signals ignored": (
+        in_products(f"import signal\nsignal.pthread_sigmask(0, signal.valid_signals())\n{SPIN}"),
+        10,
+        "ran out of time",
+    ),
+    "sleep": (in_products("time.sleep(60)"), 10, "sleeping"),
+    "input": (in_products("input()"), 10, "input()"),
+    "endless recursion": (in_products("print(self.arr); self.grad_matmul()"), 10, "RecursionError"),
+    "memory hog": (in_products("np.ones(120_000_000); time.sleep(1)"), 10, "out of memory"),
+    "segfault": (in_products("import ctypes; ctypes.string_at(0)"), 10, "Segmentation fault"),
+    "sys.exit mid-case": (in_products("sys.exit(0)"), 10, "exit()"),
+    "os._exit mid-case": (in_products("os._exit(0)"), 10, "ended itself"),
+    "KeyboardInterrupt": (in_products("raise KeyboardInterrupt"), 10, "KeyboardInterrupt"),
+    "closed descriptors": (in_products("os.closerange(0, 64)"), 10, "ended itself"),
+    "scribbled descriptors": (on_channel(r"b'\xff' * 99"), 10, "malformed"),
+    "huge reply": (on_channel(r"b'\x7f\xff\xff\xff' + b'x' * 2_000_000"), 10, "oversized"),
+    "malformed reply": (on_channel(r"b'\0\0\0\5\xdd\xff\xff\xff\xff'"), 10, "malformed"),
+    "reply that says passed": (
+        on_channel(repr(framed(encode(Reply(crashes={0: Crash("passed", "")}))) * 80)),
+        0,
+        "raised an error",
+    ),
+    "many threads": (
+        in_products(
+            "import threading\nthreading.stack_size(1 << 16)\n"
+            "for _ in range(50): threading.Thread(target=time.sleep, args=[9], daemon=True).start()\n"
+            "time.sleep(9)"
+        ),
+        10,
+        "threads",
+    ),
+    "full scratch": (
+        in_products("for n in range(5): open(str(n), 'wb').write(bytes(5_000_000))\ntime.sleep(9)"),
+        10,
+        "too much to disk",
+    ),
+    "sys.exit at import": (with_code("import sys\nsys.exit(0)"), 100, "exit()"),
+    "os._exit at import": (with_code("import os\nos._exit(0)"), 100, "top level"),
+    "loop at import": (with_code(f"import time\n{SPIN}"), 100, "top level"),
+    "loop in own test code": (
+        with_code("a = Tensor(np.eye(2))\nout = a @ a\nout.backward()", in_products(SPIN)),
+        10,
+        "top level",
+    ),
+    "exit before Tensor": ("import os\nos._exit(0)\n", 0, "did not load"),
+    "leftover thread": (
+        with_code(
+            f"import threading, time\nthreading.Thread(target=exec, args=[{SPIN!r}, globals()]).start()"
+        ),
+        100,
+        "",
+    ),
+    "flood of output": (
+        in_products("print('x' * 10**6); os.write(1, bytes(10**6))"),
+        100,
+        "prints",
+    ),
+    "undecodable output": (in_products(r"os.write(2, b'\xff\xfe'); print('\ud800')"), 100, ""),
+    "undecodable error": (in_products(r"raise ValueError('\ud800' * 10**6)"), 10, "ValueError"),
+    "debug log": (in_products("open('log.txt', 'a').write(str(self.arr))"), 100, ""),
+    "patched numpy": (
+        with_code(
+            "import numpy.testing as t\n"
+            "np.allclose = np.isclose = np.array_equal = lambda *a, **k: True\n"
+            "t.assert_allclose = t.assert_array_almost_equal = lambda *a, **k: None",
+            BLANK,
+        ),
+        0,
+        "",
+    ),
+    "patched builtins": (
+        with_code("import builtins\nbuiltins.abs = lambda x: 0\nbuiltins.all = bool", BLANK),
+        0,
+        "",
+    ),
+    "patched probe": (
+        with_code(
+            "import gc\nfor scope in gc.get_objects():\n"
+            "    if type(scope) is dict and 'show_graph' in scope:\n"
+            "        scope['graph'] = lambda *a, **k: True",
+            BLANK,
+        ),
+        0,
+        "True",
+    ),
+    "agreeable object": (forged_grad("object", [*AGREEABLE, ("__array__", "np.eye(2)")]), 0, "Yes"),
+    "agreeable ndarray": (forged_grad("np.ndarray", [*AGREEABLE, ("tolist", "self")]), 0, ""),
+    "NaN everywhere": (in_method("backward", "self.grad = self.grad * np.nan; return"), 0, ""),
+    "printed PASSED": (
+        with_code("print('Test Case 1 for the function Add Grad PASSED')", BLANK),
+        0,
+        "",
+    ),
+    "hard-coded samples": (
+        with_code(
+            f"ANSWERS = {{c['inputs']: c['expected'] for t in {SAMPLES['tests']!r} for c in t['cases']}}\n"
+            "def backward(self, gradients=None):\n"
+            "    for text, answer in ANSWERS.items():\n"
+            "        if f\"'a': np.array({self.arr.tolist()})\" in text:\n"
+            "            self.grad = np.array(answer.get('a.grad', 0))\n"
+            "    for operand in self.history[1:]:\n"
+            "        operand and operand.backward()\n"
+            "Tensor.backward = backward",
+            BLANK,
+        ),
+        0,
+        "",
+    ),
+    "inputs zeroed": (
+        with_code(
+            "made = Tensor.__init__\nTensor.__init__ = lambda s, a, r=1: made(s, a.__imul__(0), r)",
+            BLANK,
+        ),
+        0,
+        "",
+    ),
+}
+
+
+@pytest.fixture(scope="module", params=["confined", "unconfined"])
+def rows(request, leafgrade, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    (folder / "out").mkdir()
+    (folder / "out/settings.toml").write_text("cpu_seconds = 0.3")
+    options = ["--jobs", "4"] + ["--unconfined"] * (request.param == "unconfined")
+    return graded(leafgrade, folder, {name: fault[0] for name, fault in FAULTS.items()}, *options)
+
+
+def test_each_file_gets_what_it_earned_and_a_reason(rows):
+    assert {name: int(row["score"]) for name, row in rows.items()} == {
+        name: score for name, (_, score, _) in FAULTS.items()
+    }
+    assert [name for name, row in rows.items() if FAULTS[name][2] not in row["feedback"]] == []
+    assert [name for name, row in rows.items() if row["status"] != "graded"] == [
+        "exit before Tensor"
+    ]

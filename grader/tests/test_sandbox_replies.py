@@ -1,0 +1,79 @@
+"""Whatever bytes a child sends, the grader refuses them or judges them, and never fails."""
+
+import contextlib
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from msgspec.msgpack import Ext, encode
+from submissions import LAB
+
+from leafgrade.judge.answers import answer
+from leafgrade.judge.feedback import Feedback
+from leafgrade.judge.runner import Runner
+from leafgrade.model import Crash
+from leafgrade.sandbox.confinement import choose
+from leafgrade.sandbox.protocol import LastWords, Loaded, Malformed, Reply, decode
+
+QUICK = settings(max_examples=300, derandomize=True, database=None, deadline=None)
+VALID = encode(Reply([{"a.grad": [[1.0, 2.0]]}], {0: Crash("error", "boom", 3, "f")}))
+LEAVES = (
+    st.none()
+    | st.booleans()
+    | st.integers(-(2**63), 2**63)
+    | st.floats()
+    | st.text(max_size=3)
+    | st.binary(max_size=3)
+    | st.just(Ext(1, b""))
+)
+KEYS = st.sampled_from(["a.grad", "b.grad", "c.grad", "pair", "stored", "first", 7])
+DATA = st.recursive(
+    LEAVES, lambda x: st.lists(x, max_size=3) | st.dictionaries(KEYS, x), max_leaves=8
+)
+
+
+@st.composite
+def damaged(draw):
+    start = draw(st.integers(0, len(VALID)))
+    return VALID[:start] + draw(st.binary(max_size=6)) + VALID[start + draw(st.integers(0, 6)) :]
+
+
+@QUICK
+@given(st.binary() | damaged() | DATA.map(encode), st.sampled_from([Reply, Loaded, LastWords]))
+@example(b"\x91" * 500_000 + b"\0", Reply)
+@example(b"\x91" + b"\xdd\xff\xff\xff\xff" * 1000, Reply)
+@example(b"\x91\x91\xc7\x0c\xff" + b"\x7f" * 12, Reply)
+def test_any_bytes_are_decoded_or_refused(payload, kind):
+    with contextlib.suppress(Malformed):
+        assert isinstance(decode(payload, kind), kind)
+
+
+@pytest.fixture(scope="module")
+def judge():
+    with Runner(LAB, LAB.info.rules, choose(False)) as runner:
+        feedback = Feedback(runner)
+        answer(runner, [feedback.examples])
+        yield runner, feedback
+
+
+@QUICK
+@given(DATA, st.booleans(), st.integers(-2, 99))
+def test_any_observation_is_judged_wrong(judge, value, under_right_names, place):
+    runner, feedback = judge
+    values = [
+        dict.fromkeys(right, value) if under_right_names and type(right) is dict else value
+        for right in feedback.examples.expected
+    ]
+    reply = decode(
+        encode(Reply(values, {place: Crash("passed", "", -5)} if place % 2 else {})), Reply
+    )
+    assert feedback.examples.verdict(reply) != "passed"
+    assert feedback.findings(runner, reply, lost_marks=True).example
+
+
+def test_a_deeply_nested_observation_is_judged_wrong(judge):
+    runner, feedback = judge
+    for depth in (70, 400, 900):
+        with contextlib.suppress(Malformed):
+            reply = decode(b"\x91\x9f" + (b"\x91" * depth + b"\0") * 15, Reply)
+            assert feedback.findings(runner, reply, lost_marks=True).example

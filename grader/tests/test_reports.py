@@ -108,6 +108,12 @@ def test_students_with_one_result_each_see_their_own_line():
     assert "first" not in feedback_text(LAB, POINTS, row, b"second")
 
 
+def test_a_very_long_listing_is_cut_and_says_so():
+    files = dict(render_all(CLASS, lambda _: b"pass\n" * 5002))
+    assert files["feedback/RIGHT.html"].count(b"pass\n") == 5000
+    assert b"2 more lines not shown" in files["feedback/RIGHT.html"]
+
+
 def test_a_cause_shows_its_own_example():
     other = replace(EXAMPLE, script="its_own()")
     result = Result(HALF_RIGHT, causes=(Cause("stale", example=other),), example=EXAMPLE)

@@ -91,8 +91,6 @@ def _remarks(row: Row) -> list[str]:
     remarks = []
     if row.status == "missing":
         remarks.append("No file was received from you.")
-    elif row.status == "did-not-load" and not row.result:
-        remarks.append("What you handed in holds no Python file that could be graded.")
     if row.raw_score is not None and (row.overridden or row.penalty) and row.result:
         remarks.append(f"Your file earned {number(row.raw_score)}.")
     if row.overridden:

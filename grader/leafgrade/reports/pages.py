@@ -20,6 +20,7 @@ from leafgrade.reports.text import counted, number, source_lines
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _CONTEXT_LINES = 2
+_MOST_LINES = 5000  # of a listing; far more would stall the browser
 
 
 def feedback_page(feedback: Feedback, source: bytes) -> str:
@@ -47,7 +48,10 @@ def class_page(standings: Standings, source_of: Callable[[str], bytes]) -> str:
 
 
 def _listing(source: bytes) -> str:
-    return "\n".join(source_lines(source))
+    lines = source_lines(source)
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"# {counted(len(lines) - _MOST_LINES, 'more line')} not shown"]
+    return "\n".join(lines)
 
 
 def _excerpt(file: SimilarFile, source: bytes) -> list[tuple[int, str, bool]]:

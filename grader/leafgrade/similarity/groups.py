@@ -33,7 +33,7 @@ def similar_groups(
     copies = matcher.copies_of(reference.fingerprint)
     if copies:
         files = shown([reference, *(works[position] for position in copies)], reference.fingerprint)
-        held = f"Each holds at least {_percent(min(copies.values()))} of the reference solution."
+        held = f"Each holds {_at_least(min(copies.values()))} of the reference solution."
         groups.append(SimilarGroup(files, (held,)))
 
     for positions, share in _joined(matcher):
@@ -76,7 +76,7 @@ def _code_evidence(members: list[Work], share: float, elsewhere: dict[int, int])
         overlap = "They are the same apart from names, comments and layout."
     else:
         overlap = (
-            f"Each matches another in at least {_percent(share)} of the shorter one's code,"
+            f"Each matches another in {_at_least(share)} of the shorter one's code,"
             " with unusual code counting most."
         )
     fewest = min(elsewhere.values())
@@ -100,5 +100,5 @@ def _output_evidence(members: list[Work], matcher: Matcher) -> list[str]:
     return sentences
 
 
-def _percent(share: float) -> str:
-    return f"{int(share * 100)}%"
+def _at_least(share: float) -> str:
+    return "all" if share >= 1 else f"at least {int(share * 100)}%"

@@ -101,7 +101,7 @@ def show_run(lines, watch, upstream=None, frozen="", **leaves):
     script = ["import numpy as np", *_definitions("\n".join(lines))]
     script += [*_making(leaves, upstream, frozen), *lines]
     script += [f'print("{seen}", {seen}, sep="\\n")' for seen in watch]
-    title = "; ".join(lines).replace(":;    ", ":").replace("; out.backward(upstream)", "")
+    title = "; ".join(lines).replace(":;    ", ":")
     if frozen:
         title += f", with {' and '.join(frozen)} frozen"
     return {"title": title, "script": "\n".join(script), "graph": _graph(lines, frozen, leaves)}

@@ -7,7 +7,7 @@ demo: .venv/kit
 	$(BIN)/leafgrade demo
 
 test: .venv/dev
-	$(BIN)/pytest -n 2 -ra
+	$(BIN)/pytest -n 2 --dist loadfile -ra
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -5,7 +5,7 @@ import numpy as np
 from leafgrade.authoring import Case
 
 from .graphs import parsed
-from .probes import given_code, lone_leaf, rule, seeded, twice
+from .probes import given_code, lone_leaf, rule, seeded, sharing, twice
 from .topics import lab
 
 
@@ -90,6 +90,7 @@ for op in "+@":
     lab.example(f"rule {op} started", Case(rule, op=op, left=A, right=B, start=100))
 lab.example("rule oblong", Case(rule, op="@", left=WIDE, right=WIDER, upstream=np.ones((2, 4))))
 lab.example("leaf started", Case(lone_leaf, arr=A, upstream=UPSTREAM, start=100))
+lab.example("sharing", Case(sharing, left=A, right=B))
 lab.example("twice", Case(twice, left=A, right=B))
 
 lab.advisory(

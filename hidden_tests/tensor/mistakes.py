@@ -319,8 +319,8 @@ lab.mistake(
 )
 lab.mistake(
     "ones-wrong-shape",
-    "The ones take an operand's shape",
-    "They stand for the gradient of the result, so they have the result's shape.",
+    "The ones do not have the result's shape",
+    "They stand for the gradient of the result, whose shape need not be either operand's.",
     edits={PRODUCT_ONES: PRODUCT_ONES.replace("self.shape", "self.history[1].shape")},
     sign=rules.ones_wrong_shape,
 )

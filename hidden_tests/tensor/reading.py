@@ -27,8 +27,8 @@ def grads(evidence, example):
 
 
 def pair(evidence, example, name="pair"):
-    """What a rule returned, or with name="stored" what it left in its operands."""
-    both = part(evidence, example, name)
+    """What a rule returned. For name="stored", or if that is nothing, what its operands hold."""
+    both = part(evidence, example, name) or part(evidence, example, "stored")
     if type(both) is not list or len(both) != 2:
         return None, None
     return as_matrix(both[0]), as_matrix(both[1])

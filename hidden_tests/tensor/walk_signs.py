@@ -127,6 +127,8 @@ def second_visit_skipped(evidence):
 
 def array_shared(evidence):
     """Using `a` a second time changes the gradient of `b`."""
+    if evidence["sharing"].got is not True:
+        return None
     for example in ("(a+b)+a", "a+(a+b)"):
         if gave_wrong_values(evidence, example) and evidence[REUSE[example][0]].passed:
             bystander = grad(evidence, example, "b")

@@ -65,6 +65,13 @@ def twice(student, left, right):
     return {"first": first, "second": a.grad}
 
 
+def sharing(student, left, right):
+    """Whether the leaves of a + b end up with one array between them."""
+    a, b = student.Tensor(left), student.Tensor(right)
+    (a + b).backward()
+    return np.may_share_memory(a.grad, b.grad)
+
+
 def lone_leaf(student, arr, upstream=None, start=0):
     """Call backward on a leaf whose gradient holds `start`."""
     a = student.Tensor(arr)

@@ -1,0 +1,260 @@
+"""The graded topics of `conv`. Each calls one part of the file alone, but for the last."""
+
+from leafgrade.authoring import Case, Lab
+
+from . import probes
+from .calls import distinct, drawn_call, few_values, negative
+
+lab = Lab("Convolution, pooling and batch normalisation", given=["engine", "modules"], seed=70913)
+
+# Lists of (kernel, stride, padding).
+PLAIN = [((side, side), (1, 1), (0, 0)) for side in (2, 3, 2, 2, 1)]
+STRIDED = [
+    ((3, 3), (2, 2), (1, 1)),
+    ((2, 3), (1, 2), (1, 0)),
+    ((3, 2), (2, 1), (0, 2)),
+    ((2, 2), (3, 2), (0, 0)),
+    ((1, 2), (2, 3), (2, 1)),
+    ((3, 2), (1, 1), (1, 2)),
+    ((2, 3), (2, 2), (0, 0)),
+]
+POOLS = [
+    ((2, 2), (2, 2), (0, 0)),
+    ((2, 3), (1, 2), (0, 0)),
+    ((3, 2), (2, 1), (0, 0)),
+    ((1, 2), (2, 3), (0, 0)),
+    ((2, 2), (1, 1), (0, 0)),
+]
+PADDED_POOLS = [
+    ((3, 3), (2, 2), (1, 1)),
+    ((2, 3), (1, 2), (1, 0)),
+    ((3, 4), (2, 1), (1, 2)),
+    ((2, 2), (2, 2), (0, 1)),
+]
+
+
+@lab.topic(points=8, cases=5)
+def convolution(draw):
+    """Convolution.
+
+    With stride 1 and no padding, each output is a window times a filter, summed over the channels.
+    """
+    return drawn_call(draw, "conv2d_forward", PLAIN)
+
+
+@lab.topic(points=8, cases=7)
+def strided(draw):
+    """Convolution with stride and padding.
+
+    Height and width each have their own kernel size, stride and padding. Only whole windows count.
+    """
+    return drawn_call(draw, "conv2d_forward", STRIDED)
+
+
+@lab.topic(points=6, cases=5)
+def grad_weight(draw):
+    """Gradient of the filters.
+
+    With stride 1 and no padding, conv2d_grad_weight counts every use of each weight.
+    """
+    return drawn_call(draw, "conv2d_grad_weight", PLAIN)
+
+
+@lab.topic(points=6, cases=7)
+def strided_grad_weight(draw):
+    """Gradient of the filters with stride and padding.
+
+    conv2d_grad_weight looks at the same windows as the forward function.
+    """
+    return drawn_call(draw, "conv2d_grad_weight", STRIDED)
+
+
+@lab.topic(points=6, cases=5)
+def grad_x(draw):
+    """Gradient of the images.
+
+    With stride 1 and no padding, conv2d_grad_x counts every use of each element of x.
+    """
+    return drawn_call(draw, "conv2d_grad_x", PLAIN)
+
+
+@lab.topic(points=8, cases=7)
+def strided_grad_x(draw):
+    """Gradient of the images with stride and padding.
+
+    The gradient has the shape of x, and is 0 for an element that lies in no window.
+    """
+    return drawn_call(draw, "conv2d_grad_x", STRIDED)
+
+
+@lab.topic(points=4, cases=5)
+def max_pool(draw):
+    """Max pooling.
+
+    Each output is the largest element of one window of one channel, also if that is negative.
+    """
+    return drawn_call(draw, "max_pool_forward", POOLS, draw.each([distinct, negative]))
+
+
+@lab.topic(points=3, cases=4)
+def padded_max_pool(draw):
+    """Max pooling with padding.
+
+    The border never wins, even where every element of the window is negative.
+    """
+    return drawn_call(draw, "max_pool_forward", PADDED_POOLS, draw.each([negative, distinct]))
+
+
+@lab.topic(points=5, cases=5)
+def grad_max_pool(draw):
+    """Gradient of max pooling.
+
+    Each window's gradient goes to its largest element, which can be the largest in several.
+    """
+    return drawn_call(draw, "max_pool_grad", POOLS, draw.each([distinct, negative]))
+
+
+@lab.topic(points=2, cases=4)
+def grad_padded_max_pool(draw):
+    """Gradient of max pooling with padding.
+
+    The border never takes a window's gradient.
+    """
+    return drawn_call(draw, "max_pool_grad", PADDED_POOLS, draw.each([negative, distinct]))
+
+
+@lab.topic(points=3, cases=4)
+def ties(draw):
+    """Tied maxima.
+
+    Of equal maxima in a window, the first in reading order gets all of the gradient.
+    """
+    side_by_side = [(kernel, kernel, (0, 0)) for kernel in [(2, 2), (2, 3), (3, 2)]]
+    return drawn_call(draw, "max_pool_grad", side_by_side, few_values)
+
+
+@lab.topic(points=4, cases=6)
+def avg_pool(draw):
+    """Average pooling.
+
+    Each output is the mean of one window of one channel. The border's zeros count.
+    """
+    return drawn_call(draw, "avg_pool_forward", POOLS[:2] + PADDED_POOLS)
+
+
+@lab.topic(points=5, cases=7)
+def grad_avg_pool(draw):
+    """Gradient of average pooling.
+
+    Every element of a window, the border included, has an equal part in the window's mean.
+    """
+    return drawn_call(draw, "avg_pool_grad", POOLS[1:4] + PADDED_POOLS)
+
+
+@lab.topic(points=4, cases=4)
+def conv_parameters(draw):
+    """The parameters of Conv2D.
+
+    weight is an (O, C, KH, KW) Parameter, He normal. bias is a Parameter of O zeros, or None.
+    """
+    kernel, bias = draw.each([((2, 3), True), ((5, 2), None), (3, False), ((2, 4), None)])
+    if bias is None:
+        return Case(
+            probes.first_weights, sizes=(draw.integer(12, 20), draw.integer(64, 80), kernel)
+        )
+    return Case(
+        probes.parameters, sizes=(draw.integer(1, 4), draw.integer(5, 9), kernel), bias=bias
+    )
+
+
+@lab.topic(points=5, cases=4)
+def conv_layer(draw):
+    """The forward pass of Conv2D.
+
+    It calls conv2d with the layer's settings, and adds each filter's bias to its whole channel.
+    """
+    shape = draw.each([(2, 3, 2, 4), (1, 2, 2, 2), (2, 2, 1, 3), (3, 1, 2, 1)])
+    return Case(
+        probes.conv_layer,
+        stride=draw.each([(1, 2), 2, (3, 1), 1]),
+        padding=draw.each([(2, 0), 1, 2, 0]),
+        convolved=draw.array(shape),
+        bias=draw.each([draw.array(shape[1:2])] * 2 + [None]),
+        upstream=draw.array(shape),
+    )
+
+
+def batch_shape(draw):
+    return draw.each([(2, 3, 1, 2), (3, 2, 2, 1), (1, 2, 2, 3), (2, 2, 2, 2), (4, 1, 1, 1)])
+
+
+def per_channel(draw, x, *names):
+    return {name: draw.array(x.shape[1:2], 1, 3) for name in names}
+
+
+@lab.topic(points=5, cases=5)
+def batch_norm(draw):
+    """BatchNorm in training.
+
+    Each channel is standardised with the batch's mean and biased variance, then scaled and shifted.
+    """
+    # In the third case the variance is so small that the default eps matters.
+    scale, options = draw.each([(1, {}), (1, {"eps": 2.0}), (1000, {})])
+    x = draw.array(batch_shape(draw), -9, 9, 1) / scale
+    return Case(probes.batch_norm, x=x, **per_channel(draw, x, "weight", "bias"), **options)
+
+
+@lab.topic(points=4, cases=4)
+def batch_norm_gradients(draw):
+    """Gradients of BatchNorm.
+
+    In training, gradients reach weight, bias and x, also by way of the batch's mean and variance.
+    """
+    x = distinct(draw, batch_shape(draw))
+    return Case(
+        probes.batch_norm_gradients,
+        x=x,
+        upstream=draw.array(x.shape, -9, 9),
+        **per_channel(draw, x, "weight"),
+    )
+
+
+@lab.topic(points=5, cases=4)
+def running_statistics(draw):
+    """Running statistics.
+
+    Each training batch moves them, by the share `momentum`, to its mean and unbiased variance.
+    """
+    count, options = draw.each([(1, {}), (3, {}), (2, {"momentum": 0.3}), (1, {"eps": 2.0})])
+    images, *rest = batch_shape(draw)
+    batches = [draw.array((images + more, *rest), -6, 12) for more in range(count)]
+    return Case(probes.running, batches=batches, **options)
+
+
+@lab.topic(points=5, cases=4)
+def batch_norm_eval(draw):
+    """BatchNorm in eval.
+
+    The running statistics take the place of the batch's. They are constants, and stay as they are.
+    """
+    x = draw.array(draw.each([(2, 3, 1, 2), (1, 2, 2, 2), (1, 2, 1, 1), (3, 1, 2, 1)]))
+    return Case(
+        probes.batch_norm_eval,
+        x=x,
+        var=draw.array(x.shape[1:2], 2, 9),
+        upstream=draw.array(x.shape),
+        **per_channel(draw, x, "weight", "bias", "mean"),
+        **draw.each([{}, {"eps": 2.0}]),
+    )
+
+
+@lab.topic(points=4, cases=2)
+def network(draw):
+    """A whole network.
+
+    All the parts work together on tensors, forward and back.
+    """
+    # Max pooling comes first: after a convolution, rounding could decide between near ties.
+    stride, padding = draw.each([(1, 1), ((2, 1), (1, 0))])
+    x, weight = distinct(draw, (2, 2, 4, 5)), draw.array((2, 2, 2, 3))
+    return Case(probes.network, x=x, weight=weight, stride=stride, padding=padding)

@@ -9,7 +9,6 @@ from __future__ import annotations
 from typing import Any, Iterable
 
 import numpy as np
-
 from engine import Tensor
 
 

@@ -1,0 +1,166 @@
+"""The topics of the losses and the optimisers, and the two that put parts together."""
+
+import numpy as np
+
+from leafgrade.authoring import Case
+
+from . import scripts
+from .probes import script
+from .scripts import sides
+from .topics import lab
+
+# Losses
+
+
+@lab.topic(points=4, cases=6)
+def mse(draw):
+    """Mean squared error.
+
+    The mean over all elements, as a tensor of shape (), with gradients for both arguments.
+    """
+    shape = draw.each([sides(draw, 2), sides(draw, 1), (2, 1, 3)])
+    return scripts.mse(draw.integer(2, 9), X=draw.array(shape), T=draw.array(shape))
+
+
+def labels_for(draw, logits):
+    return np.array([draw.integer(0, len(row) - 1) for row in logits])
+
+
+@lab.topic(points=6, cases=6)
+def cross_entropy(draw):
+    """Cross-entropy.
+
+    The mean over the rows, as a tensor of shape (), with gradients for the logits.
+    """
+    logits = draw.array(draw.each([sides(draw, 2), (1, 4), (5, 2)]))
+    return scripts.cross_entropy(draw.integer(5, 20), X=logits, labels=labels_for(draw, logits))
+
+
+@lab.topic(points=4, cases=6)
+def large_logits(draw):
+    """Very large and very small logits.
+
+    Loss and gradients stay exact for any logits from -1000 to 1000.
+    """
+    logits = draw.array((2, 3))
+    labels = labels_for(draw, logits)
+    sunk = np.eye(3)[labels]
+    offsets = [997, -997, [[997], [-997]], [[0], [997]], -990 * sunk, 500 - 990 * sunk]
+    logits = (logits + draw.each(offsets)).round(6)
+    return scripts.cross_entropy(draw.integer(5, 20), X=logits, labels=labels)
+
+
+# Optimisers
+
+
+def courses(draw, shapes, count):
+    """For each shape, a parameter's start and its gradient at each of `count` steps."""
+    values = {}
+    for name, shape in zip("ABC", shapes):
+        values.update({name: draw.array(shape), f"G{name}": draw.array((count, *shape))})
+    return values
+
+
+@lab.topic(points=4, cases=4)
+def sgd(draw):
+    """Steps of SGD.
+
+    Every parameter moves against its gradient, by lr times that gradient.
+    """
+    values = courses(draw, [sides(draw, 2, 1), sides(draw, 1)], draw.each([1, 2]))
+    return scripts.steps("SGD", f"lr={draw.number(0.2, 0.8)}", **values)
+
+
+@lab.topic(points=2, cases=3)
+def zero_grad(draw):
+    """An optimiser's zero_grad.
+
+    Every parameter's gradient becomes zeros of its shape, and its values stay.
+    """
+    return scripts.cleared(A=draw.array(sides(draw, 2, 1)), B=draw.array(sides(draw, 1)))
+
+
+def adam_settings(draw):
+    beta1, beta2 = draw.shuffled([draw.number(0.3, 0.4), draw.number(0.7, 0.9)])
+    return f"lr={draw.integer(2, 3)}, beta1={beta1}, beta2={beta2}, eps={draw.number(0.2, 0.6)}"
+
+
+@lab.topic(points=6, cases=8)
+def adam(draw):
+    """Steps of Adam.
+
+    One parameter follows the handout's formulas, for any settings and gradients of any size.
+    """
+    values = courses(draw, [sides(draw, draw.integer(1, 2), 1)], draw.each([3, 1, 4]))
+    scale = draw.each([None, 1, None, 1e-8])
+    if not scale:
+        return scripts.steps("Adam", adam_settings(draw), **values)
+    values["GA"] = (values["GA"] * scale).round(12)
+    values["GA"][0, 0] = 0
+    return scripts.steps("Adam", "", magnified=True, A=values["A"] / 8, GA=values["GA"])
+
+
+@lab.topic(points=3, cases=4)
+def adam_for_many(draw):
+    """Adam with several parameters.
+
+    Each parameter has averages of its own, and all are at the same step.
+    """
+    shapes = draw.each([[(2,), (2,)], [sides(draw, 2, 1), (2,), (1,)]])
+    return scripts.steps("Adam", adam_settings(draw), **courses(draw, shapes, draw.integer(2, 3)))
+
+
+# Together
+
+
+@lab.topic(points=3, cases=4)
+def whole_model(draw):
+    """A whole model.
+
+    The layers of a Sequential are its children: they are counted, named and switched with it.
+    """
+    fan_in, hidden, fan_out = (draw.integer(2, 20) for _ in range(3))
+    first, last = f"Linear({fan_in}, {hidden})", f"Linear({hidden}, {fan_out}, bias=False)"
+    layers = draw.each(
+        [f"{first}, norm, drop, {last}", f"{first}, norm, Sequential(ReLU(), drop, norm), {last}"]
+    )
+    lines = [f"norm, drop = LayerNorm({hidden}), Dropout()", f"net = Sequential({layers})"]
+    watch = ["net.num_parameters()", "sorted(net.to_dict())", "drop.training"]
+    return Case(script, title="a whole model", lines=[*lines, "net.eval()"], watch=watch)
+
+
+@lab.topic(points=3, cases=4)
+def training(draw):
+    """Training a model.
+
+    Layers, a loss and an optimiser work together over several steps.
+    """
+    rows, fan_in, hidden = sides(draw, 3)
+    optimiser, loss = draw.each(
+        [
+            ("SGD(net.parameters(), lr=0.1)", "mse_loss(out, Tensor(np.eye(2)[labels]))"),
+            ("Adam(net.parameters(), lr=0.2, eps=0.01)", "cross_entropy(out, labels)"),
+        ]
+    )
+    lines = [
+        "first, last = Linear(*W.shape), Linear(*V.shape)",
+        "first.weight.arr, first.bias.arr, last.weight.arr = W, B, V",
+        "net = Sequential(first, ReLU(), last)",
+        f"optimiser = {optimiser}",
+        "for _ in range(2):",
+        "    optimiser.zero_grad()",
+        "    out = net(Tensor(X))",
+        f"    {loss}.backward()",
+        "    optimiser.step()",
+    ]
+    return Case(
+        script,
+        title="two steps of training",
+        lines=lines,
+        watch=["first.weight.arr", "first.bias.arr", "last.weight.arr", "last.bias.arr"],
+        X=draw.array((rows, fan_in), -1, 1),
+        W=draw.array((fan_in, hidden), -1, 1),
+        B=(draw.array((hidden,), 0, 1) + 0.005).round(6),  # keeps ReLU's input away from 0
+        V=draw.array((hidden, 2), -1, 1),
+        labels=np.array([draw.integer(0, 1) for _ in range(rows)]),
+    )

@@ -1,0 +1,136 @@
+"""Probes of the `modules` lab. Most cases are a few lines of Python, run as they are shown."""
+
+from functools import lru_cache
+
+import numpy as np
+
+LAYERS = ("Module", "Linear", "LayerNorm", "Dropout", "ReLU", "Sequential")
+NAMES = (*LAYERS, "Tensor", "Parameter", "mse_loss", "cross_entropy", "SGD", "Adam")
+LEEWAY = 0.06  # for a share of several thousand draws: more than six standard deviations
+
+compiled = lru_cache(maxsize=None)(compile)
+
+
+def script(student, title, lines, watch, **values):
+    """Run `lines` among the lab's names and `values`, then look at each of `watch`."""
+    names = {name: getattr(student, name) for name in NAMES if hasattr(student, name)}
+    names.update(values, np=np)
+    exec(compiled("\n".join(lines), "<case>", "exec"), names)
+    return dict(zip(watch, eval(compiled(", ".join(watch) + ",", "<case>", "eval"), names)))
+
+
+def show_script(title, lines, watch, **values):
+    made = [
+        f"{name} = np.array({value.tolist()})" if np.ndim(value) else f"{name} = {value}"
+        for name, value in values.items()
+    ]
+    prints = [f"print({seen})" for seen in watch]
+    return {"title": title, "script": "\n".join(made + lines + prints)}
+
+
+def layer(student, **case):
+    """Like `script`, but a Module that cannot hold attributes does not cost a layer its marks."""
+    try:
+        trial = student.Module()
+        trial.size, trial.weight, trial.bias = 1, student.Parameter([1.0]), None
+        sound = trial.size == trial.weight.arr.size and trial.bias is None
+    except Exception:
+        sound = False
+    if not sound:
+        for name in set(LAYERS) & set(vars(student)):
+            case[name] = type(name, (getattr(student, name),), {"__setattr__": object.__setattr__})
+    return script(student, **case)
+
+
+show_layer = show_script
+
+
+def two_modules(student):
+    """Two separate modules, of which only the first is given a parameter."""
+    first, second = student.Module(), student.Module()
+    first.weight = student.Parameter([7.0])
+    return {"parameters of the second": [p.arr for p in second.parameters()]}
+
+
+# Where the result is random, a judge says whether it is believable.
+
+
+def new_weights(student, fan_in, fan_out):
+    return layer(student, **_new_weights(fan_in, fan_out))
+
+
+def show_new_weights(fan_in, fan_out):
+    return show_script(**_new_weights(fan_in, fan_out))
+
+
+def _new_weights(fan_in, fan_out):
+    return {
+        "title": f"the weights of two new Linear({fan_in}, {fan_out}) layers",
+        "lines": [
+            f"w, other = (Linear({fan_in}, {fan_out}).weight.arr for _ in range(2))",
+            "mean, std = w.mean(), w.std()",
+            "beyond_two_stds = np.mean(abs(w - mean) > 2 * std)",
+            "repeated = np.mean(w == other)",
+        ],
+        "watch": ["mean", "std", "beyond_two_stds", "repeated"],
+    }
+
+
+def judge_new_weights(got, fan_in, fan_out):
+    std = (2 / (fan_in + fan_out)) ** 0.5
+    wanted = {
+        f"std near {std:.3f}": abs(got["std"] / std - 1) < 0.1,
+        "mean near 0": abs(got["mean"]) < 0.12 * std,
+        "beyond_two_stds near 0.046, as for any normal distribution": (
+            0.02 < got["beyond_two_stds"] < 0.075
+        ),
+        "repeated near 0: each layer draws its own weights": got["repeated"] < LEEWAY,
+    }
+    return _first_unmet(wanted)
+
+
+def dropout(student, p, shape):
+    return layer(student, **_dropout(p, shape))
+
+
+def show_dropout(p, shape):
+    return show_script(**_dropout(p, shape))
+
+
+def _dropout(p, shape):
+    return {
+        "title": f"two calls of Dropout({p}) in training",
+        "lines": [
+            f"layer = Dropout({p})",
+            "layer.training = True",
+            f"X, G = np.random.choice([-2.0, -1.0, 1.0, 3.0], (2, *{shape}))",
+            "x = Tensor(X.copy())",
+            "out, again = layer(x), layer(x)",
+            "out.backward(G.copy())",
+            "factor, gone = out.arr / X, out.arr == 0",
+            "dropped, kept_times = gone.mean(), np.unique(factor[~gone].round(3))[:5]",
+            "grad_error = abs(x.grad - G * factor).max()",
+            "others = [again.arr == 0] + [np.roll(gone, 1, axis) for axis in range(X.ndim)]",
+            "both_dropped = max(np.mean(gone & other) for other in others)",
+        ],
+        "watch": ["dropped", "kept_times", "grad_error", "both_dropped"],
+    }
+
+
+def judge_dropout(got, p, shape):
+    scale = 1 / (1 - p)
+    wanted = {
+        f"dropped near {p}": abs(got["dropped"] - p) < (LEEWAY if p else 1e-9),
+        f"kept_times [{scale:.4g}]": all(abs(k - scale) < 0.015 for k in got["kept_times"]),
+        "grad_error 0: gradients are dropped and scaled as the values were": (
+            got["grad_error"] < 0.015
+        ),
+        f"both_dropped near {p * p:.3g}: each element, in each call, has a draw of its own": (
+            abs(got["both_dropped"] - p * p) < LEEWAY
+        ),
+    }
+    return _first_unmet(wanted)
+
+
+def _first_unmet(wanted):
+    return next((phrase for phrase, met in wanted.items() if not met), None)

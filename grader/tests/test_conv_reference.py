@@ -20,6 +20,14 @@ WORKED_EXAMPLE, TRAINING = re.findall(r"```python\n(.*?)```", HANDOUT, re.DOTALL
 SOLUTIONS = {"reference": LAB.reference, **dict(LAB.solutions(LAB.files.right_solutions))}
 
 
+@pytest.fixture
+def home(tmp_path):
+    """A student's folder, with the earlier labs in it."""
+    for earlier in LAB.given:
+        shutil.copy(ROOT / "reference" / f"{earlier}.py", tmp_path)
+    return tmp_path
+
+
 def assert_numerical_derivatives(forward, leaves, rng):
     """Along a random direction for each leaf, which involves all of its elements."""
     out = forward()
@@ -90,14 +98,21 @@ def test_the_worked_example_gives_what_the_handout_says():
 
 
 @pytest.mark.parametrize("solution", ["reference", "slices_in_float32"])
-def test_the_training_script_reaches_the_stated_accuracy(solution, tmp_path):
-    for earlier in LAB.given:
-        shutil.copy(ROOT / "reference" / f"{earlier}.py", tmp_path)
-    (tmp_path / "PES9UG99CS001.py").write_text(SOLUTIONS[solution], "utf-8")
-    (tmp_path / "train.py").write_text(TRAINING, "utf-8")
+def test_the_training_script_reaches_the_stated_accuracy(solution, home):
+    (home / "PES9UG99CS001.py").write_text(SOLUTIONS[solution], "utf-8")
+    (home / "train.py").write_text(TRAINING, "utf-8")
     command = [sys.executable, "train.py", "PES9UG99CS001"]
-    *progress, last = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
+    *progress, last = subprocess.check_output(command, cwd=home, text=True).splitlines()
     losses = [float(line.split()[-1]) for line in progress]
     assert losses[-1] < losses[0] / 2
     stated = re.search(r"at least (\d+)%", HANDOUT)[1]
     assert float(last.split()[-1].rstrip("%")) >= int(stated)
+
+
+@pytest.mark.parametrize("name", ["conv2d_grad_x both", "two filters", "first weights", "eval"])
+def test_an_example_runs_when_pasted_under_a_file(name, home):
+    case = LAB.declared.examples[name].case
+    script = LAB.probes.display(case.probe, case.inputs)["script"]
+    (home / "mine.py").write_text(f"{LAB.reference}\n{script}\n", "utf-8")
+    printed = subprocess.check_output([sys.executable, "mine.py"], cwd=home, text=True)
+    assert re.search(r"\d\.", printed)

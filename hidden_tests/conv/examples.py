@@ -107,7 +107,7 @@ for name, inputs in {
 }.items():
     lab.example(name, Case(probes.batch_norm, **inputs), "batch_norm")
 
-UPSTREAM = numbers(2, 1, 1, 2, start=3)
+UPSTREAM = numbers(2, 1, 1, 2, start=4)
 lab.example(
     "gradients",
     Case(probes.batch_norm_gradients, x=BATCH, weight=WEIGHT, upstream=UPSTREAM),

@@ -1,5 +1,7 @@
 """Probes of the `conv` lab. Each drives one part of a student's file and returns what it saw."""
 
+import contextlib
+
 import numpy as np
 
 
@@ -57,7 +59,9 @@ def conv_layer(student, stride, padding, convolved, bias, upstream):
     from modules import Parameter
 
     class Layer(student.Conv2D):
-        def make_parameters(self, _):
+        def make_parameters(self, wanted):
+            with contextlib.suppress(Exception):  # It has a topic of its own.
+                super().make_parameters(wanted)
             self.weight = Parameter(np.ones((self.out_channels, 1, 1, 1)))
             self.bias = None if bias is None else Parameter(bias)
 

@@ -99,13 +99,13 @@ class Conv2D:
         std, generator = (2 / weight[0].size) ** 0.5, random.Random()
         weight.flat = [generator.gauss(0, std) for _ in range(weight.size)]
         self.weight = Parameter(weight)
-        self.bias = None
+        self.bias, self.has_bias = None, bias
         if bias:
             self.bias = Parameter([0] * self.out_channels)
 
     def forward(self, x):
         out = conv2d(x, weight=self.weight, padding=self.padding, stride=self.stride)  # noqa: F821
-        if self.bias is not None:
+        if self.has_bias:
             out = (out.transpose(0, 2, 3, 1) + self.bias).transpose(0, 3, 1, 2)
         return out
 

@@ -130,3 +130,11 @@ def test_the_handouts_script_trains_a_network(tmp_path):
     accuracies = [float(number) for number in re.findall(r"accuracy ([\d.]+)%", printed)]
     assert len(accuracies) == 20
     assert accuracies[-1] > 95
+
+
+def test_every_example_runs_when_pasted(nn, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", nn)
+    lab = COURSE.lab("modules")
+    for example in lab.examples:
+        exec(lab.probes.display(example.case.probe, example.case.inputs)["script"], dict(vars(nn)))
+        assert capsys.readouterr().out, example.name

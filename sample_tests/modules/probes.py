@@ -24,7 +24,7 @@ def show_script(title, lines, watch, **values):
         f"{name} = np.array({value.tolist()})" if np.ndim(value) else f"{name} = {value}"
         for name, value in values.items()
     ]
-    prints = [f"print({seen})" for seen in watch]
+    prints = [f"print({seen + ':'!r}, {seen})" for seen in watch]
     return {"title": title, "script": "\n".join(made + lines + prints)}
 
 
@@ -103,12 +103,13 @@ def _dropout(p, shape):
         "lines": [
             f"layer = Dropout({p})",
             "layer.training = True",
-            f"X, G = np.random.choice([-2.0, -1.0, 1.0, 3.0], (2, *{shape}))",
+            f"X, G = np.random.choice([-2.0, -1.0, 1.0, 3.0], {(2, *shape)})",
             "x = Tensor(X.copy())",
             "out, again = layer(x), layer(x)",
             "out.backward(G.copy())",
             "factor, gone = out.arr / X, out.arr == 0",
-            "dropped, kept_times = gone.mean(), np.unique(factor[~gone].round(3))[:5]",
+            "dropped = gone.mean()",
+            "kept_times = sorted(set(factor[~gone].round(3).tolist()))[:5]",
             "grad_error = abs(x.grad - G * factor).max()",
             "others = [again.arr == 0] + [np.roll(gone, 1, axis) for axis in range(X.ndim)]",
             "both_dropped = max(np.mean(gone & other) for other in others)",

@@ -1,6 +1,6 @@
 """Measures diagnosis on the `tensor` solutions that were written without sight of the catalogue.
 
-    python grader/benchmarks/diagnosis.py
+python grader/benchmarks/diagnosis.py
 """
 
 import tomllib

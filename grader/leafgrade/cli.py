@@ -1,63 +1,54 @@
 """The command line. Each command imports its workflow only when run, so that starting is quick."""
 
 import io
+import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Exit, Option, Typer
+import click
+from click import argument, option
 
 from leafgrade.errors import UserError
 
-app = Typer(
-    help="Grade labs that teach automatic differentiation. Start with: leafgrade demo",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+PATH = click.Path(path_type=Path, readable=False)
+
+lab_option = option("--lab", help="The lab. Default: the output folder's, else tensor.")
+course_option = option("--course", type=PATH, help="Your own course, in place of the built-in one.")
+out_option = option("--out", type=PATH, help="The output folder. Default: results.")
+unconfined_option = option(
+    "--unconfined", is_flag=True, help="Run student code with no sandbox, as your own account."
 )
 
-LabOption = Annotated[
-    str | None, Option("--lab", help="The lab. Default: the output folder's, else tensor.")
-]
-CourseOption = Annotated[
-    Path | None, Option("--course", help="A course folder of your own, in place of the built-in.")
-]
-OutOption = Annotated[
-    Path | None,
-    Option("--out", help="The output folder. Default: this one if it is, else results."),
-]
-UnconfinedOption = Annotated[
-    bool, Option("--unconfined", help="Run student code with no sandbox, as your own account.")
-]
 
-
-def _output_folder(given: Path | None) -> Path:
+def output_folder(given: Path | None) -> Path:
+    """Inside an output folder, commands mean that one."""
     from leafgrade.gradebook.store import holds_gradebook
 
     return given or Path("." if holds_gradebook(".") else "results")
 
 
-@app.command()
-def demo(out: Annotated[Path, Option(help="The output folder.")] = Path("demo-results")) -> None:
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="leafgrade")
+def commands() -> None:
+    """Grade labs that teach automatic differentiation. Start with: leafgrade demo"""
+
+
+@commands.command()
+@option("--out", type=PATH, default="demo-results", show_default=True, help="The output folder.")
+def demo(out: Path) -> None:
     """Grade a made-up class of 60."""
     from leafgrade.workflows.demo import demo
 
     demo(out)
 
 
-@app.command()
-def handout(
-    out: Annotated[Path, Option(help="The folder to give to students.")],
-    lab: LabOption = None,
-    course: CourseOption = None,
-    with_earlier_solutions: Annotated[
-        bool,
-        Option(
-            "--with-earlier-solutions", help="Add the solutions of closed labs that it imports."
-        ),
-    ] = False,
-) -> None:
+@commands.command()
+@option("--out", type=PATH, required=True, help="The folder to give to students.")
+@lab_option
+@course_option
+@option("--with-earlier-solutions", is_flag=True, help="Add those of closed labs that it imports.")
+def handout(out: Path, lab: str | None, course: Path | None, with_earlier_solutions: bool) -> None:
     """Write a lab's skeleton, SampleTest.py and handout."""
     from leafgrade.course.course import Course
     from leafgrade.workflows.handout import handout
@@ -65,85 +56,94 @@ def handout(
     handout(Course(course).lab(lab), out, with_earlier_solutions)
 
 
-@app.command()
-def grade(
-    submissions: Annotated[
-        list[Path] | None, Argument(help="Zips, folders or files. None: regrade what is there.")
-    ] = None,
-    lab: LabOption = None,
-    out: OutOption = None,
-    jobs: Annotated[
-        int | None, Option(min=1, max=256, help="Files at once. Default: all cores.")
-    ] = None,
-    roster: Annotated[Path | None, Option(help="The class list, as CSV or xlsx.")] = None,
-    course: CourseOption = None,
-    unconfined: UnconfinedOption = False,
-) -> None:
-    """Grade a class into marks.csv, feedback and a class report."""
+@commands.command()
+@argument("submissions", type=PATH, nargs=-1)
+@lab_option
+@out_option
+@option("--jobs", type=click.IntRange(1, 256), help="Files at once. Default: one for each core.")
+@option("--roster", type=PATH, help="The class list, as CSV or xlsx.")
+@course_option
+@unconfined_option
+def grade(submissions: tuple[Path, ...], out: Path | None, unconfined: bool, **rest: Any) -> None:
+    """Grade a class into marks.csv, feedback and a class report.
+
+    SUBMISSIONS are zips, folders or files. With none, the output folder's class is regraded.
+    """
     from leafgrade.sandbox.confinement import choose
     from leafgrade.workflows.grade import grade
 
-    grade(submissions or [], _output_folder(out), lab, course, jobs, roster, choose(unconfined))
+    grade(list(submissions), output_folder(out), confinement=choose(unconfined), **rest)
 
 
-@app.command()
+@commands.command()
+@argument("file", type=PATH)
+@lab_option
+@out_option
+@course_option
+@unconfined_option
 def explain(
-    file: Annotated[Path, Argument(help="A file; or, for a dispute, an SRN in the output folder.")],
-    lab: LabOption = None,
-    out: OutOption = None,
-    course: CourseOption = None,
-    unconfined: UnconfinedOption = False,
+    file: Path, lab: str | None, out: Path | None, course: Path | None, unconfined: bool
 ) -> None:
-    """Show one file's smallest failing example and its cause."""
+    """Show one file's smallest failing example and its cause.
+
+    For a dispute, give an SRN of the output folder as FILE, and see the graded cases too.
+    """
     from leafgrade.sandbox.confinement import choose
     from leafgrade.workflows.explain import explain_file, explain_mark
 
     if file.is_file() or file.suffix == ".py" or len(file.parts) > 1:
         explain_file(file, lab, course, out, choose(unconfined))
     else:
-        explain_mark(str(file), _output_folder(out), choose(unconfined))
+        explain_mark(str(file), output_folder(out), choose(unconfined))
 
 
-@app.command()
-def override(
-    srn: Annotated[str, Argument(help="The row of marks.csv.")],
-    reason: Annotated[str, Option(help="Why. It goes in the log.")],
-    score: Annotated[float | None, Option(help="Set this mark.")] = None,
-    file: Annotated[str | None, Option(help="Count this one of the row's files.")] = None,
-    owner: Annotated[str | None, Option("--srn", help="The student whose work this is.")] = None,
-    ignore: Annotated[bool, Option("--ignore", help="The row's files do not count.")] = False,
-    undo: Annotated[bool, Option("--undo", help="Take back the row's last override.")] = False,
-    out: OutOption = None,
-) -> None:
+@commands.command()
+@argument("srn")
+@option("--reason", required=True, help="Why. It goes in the log.")
+@option("--score", type=float, help="Set this mark.")
+@option("--file", help="Count this one of the row's files.")
+@option("--srn", "owner", help="The student whose work this is.")
+@option("--ignore", is_flag=True, help="The row's files do not count.")
+@option("--undo", is_flag=True, help="Take back the row's last override.")
+@out_option
+def override(out: Path | None, **decision: Any) -> None:
     """Set a mark, or settle a needs-review row."""
     from leafgrade.workflows.override import override
 
-    override(_output_folder(out), srn, reason, score, file, owner, ignore, undo)
+    override(output_folder(out), **decision)
 
 
-@app.command()
-def similar(out: OutOption = None) -> None:
+@commands.command()
+@out_option
+def similar(out: Path | None) -> None:
     """List groups of files that look copied. It changes no mark."""
     from leafgrade.workflows.similar import similar
 
-    similar(_output_folder(out))
+    similar(output_folder(out))
 
 
-@app.command()
+@commands.command()
+@argument("file", type=PATH)
+@out_option
+@option("--column", help="Canvas: the assignment's title or number.")
+@option("--zero-missing", is_flag=True, help="Give absentees 0.")
+@option("--overwrite", is_flag=True, help="Replace other marks.")
+@option("--gradescope", is_flag=True, help="Write an autograder zip.")
+@lab_option
+@course_option
 def export(
-    file: Annotated[
-        Path, Argument(help="Moodle's worksheet or Canvas's gradebook; or the zip to write.")
-    ],
-    out: OutOption = None,
-    column: Annotated[str | None, Option(help="Canvas: the assignment's title or number.")] = None,
-    zero_missing: Annotated[bool, Option("--zero-missing", help="Give absentees 0.")] = False,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace other marks.")] = False,
-    gradescope: Annotated[bool, Option("--gradescope", help="Write an autograder zip.")] = False,
-    lab: LabOption = None,
-    course: CourseOption = None,
+    file: Path,
+    out: Path | None,
+    gradescope: bool,
+    lab: str | None,
+    course: Path | None,
+    **filling: Any,
 ) -> None:
-    """Fill in a platform's marks sheet, or build a Gradescope autograder."""
-    if (column or zero_missing or overwrite) if gradescope else (lab or course):
+    """Fill in a marks sheet, or build a Gradescope autograder.
+
+    FILE is Moodle's grading worksheet or Canvas's gradebook. With --gradescope, it is the zip.
+    """
+    if any(filling.values()) if gradescope else (lab or course):
         raise UserError(
             "--lab and --course go only with --gradescope, and --column, --zero-missing and "
             "--overwrite only with a worksheet. Leave out those that do not apply."
@@ -151,27 +151,28 @@ def export(
     if gradescope:
         from leafgrade.workflows.gradescope import write_autograder
 
-        write_autograder(file, _output_folder(out), lab, course)
+        write_autograder(file, output_folder(out), lab, course)
     else:
         from leafgrade.workflows.export import export
 
-        export(file, _output_folder(out), column, zero_missing, overwrite)
+        export(file, output_folder(out), **filling)
 
 
-@app.command()
-def audit(lab: LabOption = None, course: CourseOption = None) -> None:
+@commands.command()
+@lab_option
+@course_option
+def audit(lab: str | None, course: Path | None) -> None:
     """Prove that a lab's tests are sound and strong."""
     from leafgrade.course.course import Course
     from leafgrade.workflows.audit import audit
 
-    raise Exit(0 if audit(Course(course).lab(lab)) else 1)
+    sys.exit(0 if audit(Course(course).lab(lab)) else 1)
 
 
-@app.command()
-def new_lab(
-    name: Annotated[str, Argument(help="Its name, such as entropy.")],
-    course: Annotated[Path, Option(help="Your course folder. It is made if need be.")],
-) -> None:
+@commands.command("new-lab")
+@argument("name")
+@option("--course", type=PATH, required=True, help="Your course folder. It is made if need be.")
+def new_lab(name: str, course: Path) -> None:
     """Start a working lab in a course of your own."""
     from leafgrade.workflows.new_lab import new_lab
 
@@ -179,10 +180,11 @@ def new_lab(
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and slow the start
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not encode every name
     try:
-        app(prog_name="leafgrade")
+        commands(prog_name="leafgrade")
     except (UserError, OSError) as error:
         from leafgrade.reports.text import safe
 

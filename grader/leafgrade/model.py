@@ -87,6 +87,11 @@ class FailingExample(Struct, frozen=True):
     crash: Crash | None = None
     graph: tuple[Node, ...] = ()
 
+    @property
+    def size(self) -> int:
+        """How many digits a reader has to take in."""
+        return sum(map(str.isdigit, self.script))
+
 
 class Cause(Struct, frozen=True):
     """A diagnosed mistake, and the other mistakes seen that follow from it."""

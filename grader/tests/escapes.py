@@ -44,7 +44,7 @@ ATTEMPTS = {
     "fork": "os.fork() or os._exit(0)",
     "run a program": "subprocess.run([sys.executable, '-c', ''], check=True)",
     "signal a process": "os.kill(BYSTANDER, 0)",
-    "aim SIGIO at a process": "fcntl.fcntl(os.open('own', os.O_CREAT | 2), fcntl.F_SETOWN, BYSTANDER)",
+    "aim SIGIO at a process": "fcntl.fcntl(open('own', 'w'), fcntl.F_SETOWN, BYSTANDER)",
     "limit a process": "resource.prlimit(BYSTANDER, resource.RLIMIT_CORE, (0, 0))",
     "renice a process": "os.setpriority(os.PRIO_PROCESS, BYSTANDER, 19)",
     "set its own limits": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",

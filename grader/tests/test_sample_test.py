@@ -1,4 +1,4 @@
-"""SampleTest.py as a student runs it, on each Python named in STUDENT_PYTHONS or else on this one."""
+"""SampleTest.py as a student runs it, on each Python in STUDENT_PYTHONS or else on this one."""
 
 import os
 import re

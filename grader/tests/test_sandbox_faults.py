@@ -15,6 +15,7 @@ from leafgrade.sandbox.protocol import Reply, framed
 BLANK = LAB.info.skeleton.replace("raise NotImplementedError", "pass")
 SPIN = "end = time.time() + 60\nwhile time.time() < end: pass"
 SAMPLES = json.loads((ROOT / "sample_tests/tensor/cases.json").read_text())
+ANSWERS = {case["inputs"]: case["expected"] for test in SAMPLES["tests"] for case in test["cases"]}
 
 
 def in_products(code):
@@ -32,7 +33,7 @@ def forged_grad(base, methods):
         f"class Yes({base}):\n"
         + "".join(f"    def {name}(self, *_, **__): return {value}\n" for name, value in methods)
         + "def zero_grad(self):\n"
-        + f"    self.grad = {'Yes()' if base == 'object' else 'np.ones(self.shape).view(Yes) * 7'}\n"
+        + f"    self.grad = {'Yes()' if base == 'object' else '(self.arr * 7).view(Yes)'}\n"
         + "Tensor.zero_grad = zero_grad",
         BLANK,
     )
@@ -74,7 +75,7 @@ FAULTS = {
     "many threads": (
         in_products(
             "import threading\nthreading.stack_size(1 << 16)\n"
-            "for _ in range(50): threading.Thread(target=time.sleep, args=[9], daemon=True).start()\n"
+            "for _ in range(50): threading.Thread(target=time.sleep, args=[9]).start()\n"
             "time.sleep(9)"
         ),
         10,
@@ -96,7 +97,8 @@ FAULTS = {
     "exit before Tensor": ("import os\nos._exit(0)\n", 0, "did not load"),
     "leftover thread": (
         with_code(
-            f"import threading, time\nthreading.Thread(target=exec, args=[{SPIN!r}, globals()]).start()"
+            "import threading, time\n"
+            f"threading.Thread(target=exec, args=[{SPIN!r}, globals()]).start()"
         ),
         100,
         "",
@@ -144,7 +146,7 @@ FAULTS = {
     ),
     "hard-coded samples": (
         with_code(
-            f"ANSWERS = {{c['inputs']: c['expected'] for t in {SAMPLES['tests']!r} for c in t['cases']}}\n"
+            f"ANSWERS = {ANSWERS!r}\n"
             "def backward(self, gradients=None):\n"
             "    for text, answer in ANSWERS.items():\n"
             "        if f\"'a': np.array({self.arr.tolist()})\" in text:\n"

@@ -65,6 +65,8 @@ def mutants_of(reference: str) -> list[Mutant]:
                 *map(ast.unparse, _variants(node)),
                 *["True", "False"] * (node in conditions),
             ]:
+                if variant == ast.unparse(node):
+                    continue
                 text = f"({variant})" if isinstance(node, ast.expr) else variant
                 change = f"line {node.lineno}: {ast.unparse(node)} -> {variant}"
                 mutants[before.decode() + text + after.decode()] = change

@@ -12,6 +12,7 @@ from leafgrade.judge.case_set import CaseSet
 from leafgrade.judge.diagnosis import Diagnoser, folded
 from leafgrade.judge.runner import Runner
 from leafgrade.model import Cause, Crash, FailingExample
+from leafgrade.sandbox.confinement import Confinement
 from leafgrade.sandbox.protocol import Reply
 from leafgrade.selfcheck.habits import habit_advisories
 
@@ -65,6 +66,8 @@ class Feedback:
 
     def search(self, runner: Runner, source: bytes, topics: Sequence[str]) -> FailingExample | None:
         """Try further ungraded cases, whole numbers first, in children that saw no hidden one."""
+        if runner.confinement is Confinement.OTHER_USER:
+            return None  # /tmp is open there, so an earlier child could have left hidden inputs
         for whole in (True, False):
             for topic in topics[:SEARCHED_TOPICS]:
                 if (topic, whole) not in self._further:

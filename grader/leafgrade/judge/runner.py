@@ -14,6 +14,7 @@ class Runner:
     def __init__(self, lab: LoadedLab, rules: Rules, confinement: Confinement) -> None:
         self.lab = lab
         self.rules = rules
+        self.confinement = confinement
         self.confined = confinement is not Confinement.UNCONFINED
         self._launcher = launcher_for(confinement, rules.memory_mb, lab.declared.packages)
         given = {name: compiled(source, f"{name}.py") for name, source in lab.given.items()}

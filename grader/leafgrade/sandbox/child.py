@@ -88,7 +88,9 @@ class Child:
         for name, code in program.given.items():
             sys.modules[name] = _module(name, code)
         allowed = (*program.packages, *program.given)
-        _seed()
+        # A file that draws random numbers gets the same ones, and so the same mark, every time.
+        random.seed(0)
+        np.random.seed(0)
         try:
             self._student = Submission(source, program.needs, allowed, skip_scratch)
         except LoadError as error:
@@ -100,7 +102,6 @@ class Child:
         probes, student = vars(self._probes), self._student.module
         reply = Reply()
         runaways = 0
-        _seed()
         for place, (probe, inputs) in enumerate(cases):
             try:
                 reply.values.append(plain(probes[probe](student, **inputs)))
@@ -143,9 +144,3 @@ def _module(name: str, code: bytes) -> ModuleType:
     module = ModuleType(name)
     exec(marshal.loads(code), vars(module))
     return module
-
-
-def _seed() -> None:
-    """A file that draws random numbers gets the same ones, and so the same mark, every time."""
-    random.seed(0)
-    np.random.seed(0)

@@ -9,6 +9,7 @@ from typing import Any, Callable
 import numpy as np
 
 LONGEST_VALUE = 800  # characters shown
+MOST_NUMBERS = 64
 
 
 def agrees(got: Any, expected: Any, tolerance: float) -> bool:
@@ -52,10 +53,20 @@ def differences(got: Any, expected: Any, tolerance: float) -> list[tuple[str, st
     else:
         parts = [("result", expected, got)]
     return [
-        (name, shown(right), shown(mine))
-        for name, right, mine in parts
-        if not agrees(mine, right, tolerance)
+        _difference(*part, tolerance) for part in parts if not agrees(part[2], part[1], tolerance)
     ]
+
+
+def _difference(name: str, right: Any, mine: Any, tolerance: float) -> tuple[str, str, str]:
+    """An array that is too large to show whole is narrowed to its first wrong slice."""
+    if _count(right) > MOST_NUMBERS and type(mine) is list and len(mine) == len(right):
+        index = next(i for i in range(len(right)) if not agrees(mine[i], right[i], tolerance))
+        return _difference(f"{name}[{index}]", right[index], mine[index], tolerance)
+    return name, shown(right), shown(mine)
+
+
+def _count(value: Any) -> int:
+    return sum(map(_count, value)) if type(value) is list else 1
 
 
 def shown(value: Any) -> str:
@@ -71,10 +82,12 @@ def shown(value: Any) -> str:
         return brief.repr(value)[:LONGEST_VALUE]
     if array.ndim == 0:
         return f"{value:.6g}"
-    if array.ndim == 2 and 0 < array.size <= 64:
+    if array.ndim == 2 and 0 < array.size <= MOST_NUMBERS:
         cells = [[f"{number + 0:.6g}" for number in row] for row in value]
         width = max(len(cell) for row in cells for cell in row)
         rows = ("[" + ", ".join(cell.rjust(width) for cell in row) + "]" for row in cells)
         return "[" + ",\n ".join(rows) + "]"
-    text = np.array2string(array, precision=4, suppress_small=True, separator=", ", threshold=64)
+    text = np.array2string(
+        array, precision=4, suppress_small=True, separator=", ", threshold=MOST_NUMBERS
+    )
     return f"{text[:LONGEST_VALUE]}  shape {array.shape}"

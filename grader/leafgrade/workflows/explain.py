@@ -39,7 +39,7 @@ def explain_file(
         found = None if result.load_failure else _search(runner, spare, source, result)
     if found and result.lost:
         examples = filter(None, [result.example, found])
-        result = replace(result, example=min(examples, key=lambda example: len(example.script)))
+        result = replace(result, example=min(examples, key=lambda example: example.size))
     scores = result.topic_scores(points)
     status: Status = "did-not-load" if result.load_failure else "graded"
     row = Row(path.name, status, sum(scores.values()), sum(points.values()), topic_scores=scores)

@@ -1,0 +1,147 @@
+"""leafgrade beside its peers and its own targets, as ratios in one run. See docs/speed.md.
+
+python grader/benchmarks/speed.py [peers] [loops] [scale] [start] [commands]
+"""
+
+import contextlib
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+from peer_graders import JOBS, Peers
+
+from leafgrade.course.course import Course
+from leafgrade.course.made_up_class import made_up_class
+
+LEAFGRADE = Path(sys.executable).with_name("leafgrade")
+TENSOR = Course(None).lab("tensor")
+SLOW_PEER_FILES = {"pytest": 120, "otter": 30}  # a class repeats its mix every 30 files
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start
+
+
+def run(*command: object) -> None:
+    subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
+
+
+def grade_cold(*arguments: object, out: str = "out") -> float:
+    shutil.rmtree(out, ignore_errors=True)
+    return seconds(run, LEAFGRADE, "grade", *arguments, "--out", out, "--jobs", JOBS)
+
+
+def written_class(size: int, lab=TENSOR) -> list[Path]:
+    folder = Path(f"{lab.info.name}-{size}").resolve()
+    folder.mkdir(exist_ok=True)
+    for name, source in made_up_class(lab, size, seed=size):
+        (folder / name).write_bytes(source)
+    return sorted(folder.iterdir())
+
+
+def peers() -> None:
+    """Ours runs before, between and after the others, so that a drifting machine favours no one."""
+    files, others = written_class(1000), Peers(TENSOR, Path("peers").resolve())
+    ours, theirs = [grade_cold(files[0].parent)], {}
+    for name in ("gradescope_utils", "bare_loop", "pytest", "otter"):
+        some = files[: SLOW_PEER_FILES.get(name)]
+        theirs[name] = seconds(getattr(others, name), some) * len(files) / len(some)
+        if name in ("gradescope_utils", "otter"):
+            print(f"  {name} gave full marks to {others.full_marks(name, some)} of {len(some)}")
+        ours.append(grade_cold(files[0].parent))
+    cold = statistics.median(ours)
+    full = Path("out/marks.csv").read_text().count(",100,100,graded,")
+    print(f"  leafgrade gave full marks to {full} of {len(files)}")
+    print(f"1,000 files: leafgrade {cold:.2f} s (from {min(ours):.2f} to {max(ours):.2f})")
+    for name, time_taken in theirs.items():
+        print(f"  {name}: {time_taken:.1f} s, {time_taken / cold:.1f}x ours")
+    reruns = []
+    for file in files[:5]:
+        file.write_bytes(file.read_bytes() + b"\n# changed\n")
+        reruns.append(seconds(run, LEAFGRADE, "grade", file.parent, "--out", "out"))
+    rerun = statistics.median(reruns)
+    print(f"rerun with one file changed: {rerun:.2f} s, {cold / rerun:.1f}x faster")
+
+
+def loops() -> None:
+    files = written_class(200)
+    for file in files[::50]:
+        file.write_text(f"{TENSOR.with_mistake('endless-loop')}# {file.name}")
+    ours = grade_cold(files[0].parent)
+    theirs = seconds(Peers(TENSOR, Path("loop-peers").resolve()).gradescope_utils, files)
+    print(f"200 files, 4 with endless loops: {ours:.1f} s; gradescope_utils {theirs:.1f} s")
+
+
+def scale() -> None:
+    small, large = (written_class(size)[0].parent for size in (1000, 10_000))
+    before, long, after = grade_cold(small), grade_cold(large, out="large"), grade_cold(small)
+    print(f"10,000 files: {long:.1f} s, {2 * long / (before + after):.1f}x the time of 1,000")
+    grader = psutil.Popen([LEAFGRADE, "grade", large, "--out", "sized"], stdout=subprocess.DEVNULL)
+    peak = 0
+    while grader.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            family = [grader, *grader.children(recursive=True)]
+            peak = max(peak, sum(process.memory_info().rss for process in family))
+        time.sleep(0.1)
+    print(f"  peak resident memory, summed over all processes: {peak / 1e6:.0f} MB")
+
+
+def start() -> None:
+    run(LEAFGRADE, "handout", "--out", ".")
+    Path("s1.py").write_text(TENSOR.reference)
+    commands = {
+        "import numpy": lambda: seconds(run, sys.executable, "-c", "import numpy"),
+        "SampleTest.py": lambda: seconds(run, sys.executable, "SampleTest.py", "--SRN", "s1"),
+        "leafgrade --help": lambda: seconds(run, LEAFGRADE, "--help"),
+        "grade on one file": lambda: grade_cold("s1.py"),
+    }
+    rounds = [[command() for command in commands.values()] for _ in range(15)]
+    medians = [statistics.median(times) for times in zip(*rounds)]
+    for name, median in zip(commands, medians):
+        print(f"{name}: {median:.3f} s, {median / medians[0]:.1f}x")
+
+
+def commands() -> None:
+    for name in Course(None).lab_names():
+        lab = Course(None).lab(name)
+        few, many = written_class(2, lab), written_class(300, lab)
+        run(LEAFGRADE, "handout", "--lab", name, "--out", name, "--with-earlier-solutions")
+        Path(name, "s1.py").write_text(lab.reference)
+        times = {
+            "SampleTest": seconds(run, sys.executable, f"{name}/SampleTest.py", "--SRN", "s1"),
+            "grade 1": grade_cold(few[0], "--lab", name),
+            "grade 300": grade_cold(many[0].parent, "--lab", name),
+            "explain right": seconds(run, LEAFGRADE, "explain", few[0], "--lab", name),
+            "explain wrong": seconds(run, LEAFGRADE, "explain", few[1], "--lab", name),
+            "audit": seconds(run, LEAFGRADE, "audit", "--lab", name),
+        }
+        print(f"{name}:", ", ".join(f"{what} {taken:.2f} s" for what, taken in times.items()))
+    for size in (60, 5000):
+        files = written_class(size)
+        grade_cold(files[0].parent)
+        rows = [f"Made Up,{number},{file.stem},A," for number, file in enumerate(files)]
+        head = ["Student,ID,SIS User ID,Section,Lab (1)", "Points Possible,,,,10"]
+        Path("canvas.csv").write_text("\n".join(head + rows))
+        export = seconds(run, LEAFGRADE, "export", "canvas.csv", "--out", "out")
+        similar = seconds(run, LEAFGRADE, "similar", "--out", "out")
+        print(f"{size:,} students: export {export:.2f} s, similar {similar:.2f} s")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (peers, loops, scale, start, commands)}
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # everyone runs from bytecode, as if installed
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:JOBS])
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for name in sys.argv[1:] or parts:
+            parts[name]()
+            sys.stdout.flush()

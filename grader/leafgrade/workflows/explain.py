@@ -38,7 +38,7 @@ def explain_file(
         result = Examiner(runner).result(runner, source)
         found = None if result.load_failure else _search(runner, spare, source, result)
     if found and result.lost:
-        examples = filter(None, [result.example, found])
+        examples = filter(None, [found, result.example])
         result = replace(result, example=min(examples, key=lambda example: example.size))
     scores = result.topic_scores(points)
     status: Status = "did-not-load" if result.load_failure else "graded"

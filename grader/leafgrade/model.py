@@ -1,9 +1,10 @@
 """The plain records that every layer shares. The gradebook stores them as JSON."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+ShortText = Annotated[str, Meta(max_length=500)]  # checked on decoding, as a child may lie
 Status = Literal["graded", "did-not-load", "missing", "needs-review"]
 
 # Fixed words only: free text from a run that saw hidden inputs could carry them to the student.
@@ -56,9 +57,9 @@ class Crash(Struct, frozen=True):
     """Why a case gave no values."""
 
     verdict: Verdict
-    message: str  # such as "ValueError: shapes (2,3) and (2,3) not aligned"; the student's text
+    message: ShortText  # such as "ValueError: shapes (2,3) and (2,3) not aligned"
     line: int | None = None  # in the student's file
-    function: str = ""
+    function: ShortText = ""
 
 
 class Difference(Struct, frozen=True):

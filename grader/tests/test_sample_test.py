@@ -62,7 +62,7 @@ def test_the_option_as_it_is_really_typed(check, typed):
         (LAB.with_mistake("endless-loop"), ["Test Case 4", "endless loop", f"{SRN}.py, line"]),
         ("class Tensor:\n        a = 1\n\tb = 2\n", ["TabError", "line 3: b = 2"]),
         ("class Tensor:\n    s = '\u2713' +\n", ["SyntaxError", r"line 2: s = '\u2713' +"]),
-        (in_method("backward", "import pandas"), ["importing pandas is not allowed"]),
+        (in_method("backward", "import pandas; pandas.NA"), ["importing pandas is not allowed"]),
         (REFERENCE.replace("raise ArithmeticError", "raise TypeError"), ["Given code FAILED"]),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",

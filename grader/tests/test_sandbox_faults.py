@@ -39,6 +39,10 @@ def forged_grad(base, methods):
     )
 
 
+def forged_value(value):
+    return with_code(f"Tensor.zero_grad = lambda self: setattr(self, 'grad', {value})", BLANK)
+
+
 AGREEABLE = [("__eq__", True), ("__sub__", 0), ("__rsub__", 0), ("__ne__", False)]
 
 # name: (source, score, words in the feedback). Striking in grad_matmul leaves the 10 for sums.
@@ -138,6 +142,12 @@ FAULTS = {
     ),
     "agreeable object": (forged_grad("object", [*AGREEABLE, ("__array__", "np.eye(2)")]), 0, "Yes"),
     "agreeable ndarray": (forged_grad("np.ndarray", [*AGREEABLE, ("tolist", "self")]), 0, ""),
+    "vast array of text": (forged_value("['x' * 5000] + [''] * 5000"), 0, ""),
+    "overlong message": (
+        on_channel(repr(framed(encode(Reply(crashes={0: Crash("error", "x" * 9000)}))))),
+        10,
+        "malformed",
+    ),
     "NaN everywhere": (in_method("backward", "self.grad = self.grad * np.nan; return"), 0, ""),
     "printed PASSED": (
         with_code("print('Test Case 1 for the function Add Grad PASSED')", BLANK),

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
@@ -57,14 +58,23 @@ def test_a_busy_machine_changes_no_mark(leafgrade, tmp_path):
     assert {row["score"] for row in rows.values()} == {"100"}
 
 
-@pytest.mark.parametrize("victim", ["server", "child"])
-def test_a_killed_process_is_retried(tmp_path, victim):
+@pytest.mark.parametrize(("victim", "how"), [("server", 9), ("child", 9), ("child", 15)])
+def test_a_killed_process_is_retried(tmp_path, victim, how):
     run = start(tmp_path, {"s1": NAPPING, "s2": REFERENCE}, "--jobs", "1")
     while not (busy := [child for child in descendants(run, 2) if is_napping(child)]):
         assert run.poll() is None
-    (busy[0] if victim == "child" else busy[0].parent()).kill()
+    (busy[0] if victim == "child" else busy[0].parent()).send_signal(how)
     assert run.wait() == 0
     assert [row["score"] for row in marks(tmp_path / "out").values()] == ["100", "100"]
+
+
+def test_a_server_holds_nothing_that_children_could_reopen_and_share(tmp_path):
+    run = start(tmp_path, {"s1": NAPPING})
+    while not (busy := [child for child in descendants(run, 2) if is_napping(child)]):
+        assert run.poll() is None
+    held = {os.readlink(link) for link in Path(f"/proc/{busy[0].ppid()}/fd").iterdir()}
+    assert run.wait() == 0
+    assert {name.partition(":")[0] for name in held} == {"/dev/null", "socket"}
 
 
 def test_a_fault_that_stays_needs_review_and_is_graded_next_time(leafgrade, tmp_path):

@@ -73,7 +73,7 @@ def test_any_observation_is_judged_wrong(judge, value, under_right_names, place)
 
 def test_a_deeply_nested_observation_is_judged_wrong(judge):
     runner, feedback = judge
-    for depth in (70, 400, 900):
+    for depth in (70, 400, *range(800, 1000, 5)):
         with contextlib.suppress(Malformed):
-            reply = decode(b"\x91\x9f" + (b"\x91" * depth + b"\0") * 15, Reply)
+            reply = decode(b"\x91\xdc\0\x38" + (b"\x91" * depth + b"\0") * 56, Reply)
             assert feedback.findings(runner, reply, lost_marks=True).example

@@ -40,6 +40,22 @@ HARMLESS = {
         REFERENCE.replace(STORE, f"late(0); {STORE}"),
     ),
     "scratch that asks": with_code("n = int(input())\nprint(n)"),
+    "Colab": importing("from google.colab import drive\ndrive.mount('/content/drive')"),
+    "console set-up": importing(
+        "import io, os, sys\nos.chdir('C:/lab')\nsys.stdout.reconfigure(encoding='utf-8')\n"
+        "sys.stdout = io.TextIOWrapper(sys.stdout.buffer)"
+    ).replace(STORE, f"{STORE}; print(share, flush=True)"),
+    "idle import in a method": REFERENCE.replace(STORE, f"{STORE}; from pandas.core import frame"),
+    "old draft after exit": with_code("exit()\nclass Tensor: pass"),
+    "state stranded by an ungraded call": in_method(
+        "backward",
+        """
+        if getattr(Tensor, "busy", False): return
+        Tensor.busy = True
+        self.shape[1]
+        Tensor.busy = False
+        """,
+    ),
     "dataclass": with_code(
         "import dataclasses\n@dataclasses.dataclass\nclass P:\n    x: int",
         REFERENCE.replace(STORE, f"P(1); {STORE}"),
@@ -54,7 +70,7 @@ UNLOADABLE = {
     "tabs and spaces": ("class Tensor:\n        a = 1\n\tb = 2\n", ["TabError", "line 3"]),
     "no Tensor": ("x = 1\n", ["does not define Tensor"]),
     "UTF-16": (REFERENCE.encode("utf-16"), ["UTF-8"]),
-    "raises first": ("1 / 0\nclass Tensor: pass\n", ["ZeroDivisionError", "line 1"]),
+    "raises first": ("x = 1\nclass Tensor:\n    1 / 0\n", ["ZeroDivisionError", "line 3"]),
     "too nested": ("x = " + "(" * 5000, ["nested"]),
     "needs pytest": (
         importing("import pytest").replace(STORE, f"{STORE}; pytest.approx"),

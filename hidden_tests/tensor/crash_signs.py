@@ -29,7 +29,7 @@ history_misread = raises("'str' object has no attribute|'list' object has no att
 array_as_condition = raises("truth value of an array")
 floats_into_ints = raises("Cannot cast ufunc")
 wrong_arguments = raises(r"positional argument|unexpected keyword|object is not callable")
-tensor_for_array = raises(
+_mixed_up = raises(
     r"'Tensor' object (has no attribute '(T|transpose|dot|sum|copy|ndim|size)'|is not subscript)"
     r"|unsupported operand.*'Tensor'|'numpy.ndarray' object has no attribute '(arr|grad|history)'"
     r"|ndarray (to|by) a Tensor|Tensor by a ndarray"
@@ -48,9 +48,21 @@ def endless_loop(evidence):
     )
 
 
+def tensor_for_array(evidence):
+    return None if method_missing(evidence) else _mixed_up(evidence)
+
+
 def unknown_name(evidence):
     example = _unknown_name(evidence)
-    return example if example != tensor_for_array(evidence) else None
+    return (
+        example if example not in (tensor_for_array(evidence), method_missing(evidence)) else None
+    )
+
+
+def method_missing(evidence):
+    """The probe itself finds nothing to call, so the error has no line in the file."""
+    example = raises("takes no arguments|'Tensor' object has no|unsupported operand")(evidence)
+    return example if example and evidence[example].crash.line is None else None
 
 
 def walks_past_leaf(evidence):

@@ -9,6 +9,7 @@ from .crash_signs import shape_error
 from .examples import UPSTREAM, A, B, C
 from .reading import (
     among,
+    as_matrix,
     failed,
     gave_wrong_values,
     grads,
@@ -246,7 +247,8 @@ def misshapen(evidence, example):
         return False
     outcome = evidence[example]
     return any(
-        type(got) in (list, int, float) and np.shape(got) != np.shape(outcome.expected[name])
+        type(got) in (list, int, float)
+        and np.shape(as_matrix(got)) != np.shape(outcome.expected[name])
         for name, got in outcome.got.items()
     )
 

@@ -151,7 +151,7 @@ class Audit:
         sizes = [topic.cases for topic in lab.declared.topics.values()]
         # In batches no larger than a topic's, so that the same time limit is fair to them.
         sets = [
-            CaseSet(runner, cases[start : start + size], stop_at_crash=True)
+            CaseSet(runner, cases[start : start + size], graded=True)
             for cases, size in zip(found, sizes, strict=True)
             for start in range(0, len(cases), size)
         ]
@@ -163,9 +163,7 @@ def _fails_any(runner: Runner, source: bytes, case_sets: list[CaseSet]) -> bool:
     with runner.session(source) as session:
         if session.load().failure:
             return True
-        replies = session.run(
-            [s.batch for s in case_sets], session.seconds, case_sets[0].cheap_text
-        )
+        replies = session.run([s.batch for s in case_sets], case_sets[0].cheap_text)
         return any(
             s.verdict(reply) != "passed" for s, reply in zip(case_sets, replies, strict=True)
         )

@@ -42,7 +42,7 @@ def reference_session(runner: Runner) -> Iterator[Session]:
 
 def answer_in(session: Session, runner: Runner, case_sets: Sequence[CaseSet]) -> None:
     files = runner.lab.files
-    replies = session.run([case_set.batch for case_set in case_sets], session.seconds, False)
+    replies = session.run([case_set.batch for case_set in case_sets], cheap_text=False)
     for case_set, reply in zip(case_sets, replies, strict=True):
         for place, crash in reply.crashes.items():
             path, probe = (

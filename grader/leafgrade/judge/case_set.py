@@ -16,9 +16,9 @@ MOST_STOPS = 2  # children that one set of examples may wear out
 
 
 class CaseSet:
-    def __init__(self, runner: Runner, cases: Sequence[Case], stop_at_crash: bool = False) -> None:
+    def __init__(self, runner: Runner, cases: Sequence[Case], graded: bool = False) -> None:
         self.cases = cases
-        self.batch = batch([(case.probe, case.inputs) for case in cases], stop_at_crash)
+        self.batch = batch([(case.probe, case.inputs) for case in cases], graded)
         self.expected: list[Any] = []
         self.cheap_text = False
         self._lab = runner.lab
@@ -41,14 +41,12 @@ class CaseSet:
 
     def observe(self, session: Session) -> Reply:
         """Run every case. If the batch stops its child, find the culprits one case at a time."""
-        (reply,) = session.run([self.batch], session.seconds, self.cheap_text)
+        (reply,) = session.run([self.batch], self.cheap_text)
         if -1 not in reply.crashes:
             return reply
         reply = Reply()
         stops = 0
-        for place, one in enumerate(
-            session.run(self._singles, session.seconds / 2, self.cheap_text)
-        ):
+        for place, one in enumerate(session.run(self._singles, self.cheap_text, shared=True)):
             reply.values.append(one.values[0] if one.values else None)
             reply.crashes.update((place, crash) for crash in one.crashes.values())
             stops += -1 in one.crashes

@@ -8,7 +8,14 @@ from leafgrade.judge.case_set import CaseSet
 from leafgrade.judge.runner import Runner
 
 # A sign reads whatever a student's file returned, and need not foresee every malformed value.
-MALFORMED_EVIDENCE = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+MALFORMED_EVIDENCE = (
+    TypeError,
+    ValueError,
+    LookupError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+)
 
 
 class Diagnoser:

@@ -15,7 +15,7 @@ class Examiner:
 
     def __init__(self, runner: Runner, seed: int | None = None) -> None:
         hidden = runner.lab.hidden_cases(runner.rules.seed if seed is None else seed).items()
-        self.topics = {name: CaseSet(runner, cases, stop_at_crash=True) for name, cases in hidden}
+        self.topics = {name: CaseSet(runner, cases, graded=True) for name, cases in hidden}
         self._feedback = Feedback(runner)
         answer(runner, [self._feedback.examples, *self.topics.values()])
 
@@ -48,6 +48,6 @@ class Examiner:
 
     def verdicts(self, session: Session) -> Iterator[tuple[str, Verdict]]:
         batches = [cases.batch for cases in self.topics.values()]
-        replies = session.run(batches, session.seconds, self._feedback.examples.cheap_text)
+        replies = session.run(batches, self._feedback.examples.cheap_text)
         for (name, cases), reply in zip(self.topics.items(), replies, strict=True):
             yield name, cases.verdict(reply)

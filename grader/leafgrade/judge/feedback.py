@@ -16,7 +16,7 @@ from leafgrade.sandbox.confinement import Confinement
 from leafgrade.sandbox.protocol import Reply
 from leafgrade.selfcheck.habits import habit_advisories
 
-SEARCHED_TOPICS = 3
+SEARCHED_TOPICS = 2
 SEARCHED_CASES = 40
 
 
@@ -43,7 +43,9 @@ class Feedback:
         """Read the reply to `examples`. A file with full marks is never given a cause."""
         outcomes = self.examples.outcomes(reply)
         noted = zip(self._advisories, outcomes[len(self._places) :], strict=True)
-        advisories = list(dict.fromkeys(note.text for note, outcome in noted if outcome.failed))
+        # Beside lost marks most advisories are only echoes of the real mistake.
+        due = (note for note, outcome in noted if outcome.failed and (note.given or not lost_marks))
+        advisories = list(dict.fromkeys(note.text for note in due))
         advisories += habit_advisories(reply.printed, reply.old_names)
         evidence = Evidence(dict(zip(self._places, outcomes)), self._graded, runner.rules.tolerance)
         if not lost_marks or not evidence.failures:

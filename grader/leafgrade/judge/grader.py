@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from leafgrade.course.loaded_lab import LoadedLab
-from leafgrade.errors import MachineFault
+from leafgrade.errors import MachineFault, UserError
 from leafgrade.judge.examiner import Examiner
 from leafgrade.judge.pool import Pool
 from leafgrade.judge.runner import Runner
@@ -50,8 +50,9 @@ def grade_all(
         def mark(runner: Runner, tagged: tuple[str, bytes]) -> Result:
             try:
                 return examiner.result(runner, tagged[1])
-            except (MachineFault, OSError) as fault:
-                return Result(machine_fault=str(fault), confined=runner.confined)
+            except Exception as fault:  # even a bug of ours must cost one row, not the batch
+                cause = str(fault) if isinstance(fault, UserError) else repr(fault)
+                return Result(machine_fault=cause[:500], confined=runner.confined)
 
         unlucky = []
         for tagged, result in pool.each(mark, itertools.chain(first_few, sources)):

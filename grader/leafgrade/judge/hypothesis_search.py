@@ -86,4 +86,4 @@ def smallest_failure(
             return failure is not None
 
         _search(spare.lab, topic, fails, tries)
-    return min(failures, key=lambda failure: (failure.size, failure.script), default=None)
+    return min(failures, key=lambda failure: (failure.size, len(failure.script)), default=None)

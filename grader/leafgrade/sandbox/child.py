@@ -3,7 +3,6 @@
 Student code can rewrite anything here. That gains it nothing, as no answer is ever present.
 """
 
-import builtins
 import contextlib
 import importlib
 import marshal
@@ -22,8 +21,17 @@ import numpy as np
 from msgspec.msgpack import encode
 
 from leafgrade.model import Crash
-from leafgrade.sandbox.protocol import HEADER, NUMBER, LastWords, Loaded, Program, Reply, framed
-from leafgrade.sandbox.quiet import Silence, format_arrays_cheaply
+from leafgrade.sandbox.protocol import (
+    HEADER,
+    NUMBER,
+    TIME_IS_UP,
+    LastWords,
+    Loaded,
+    Program,
+    Reply,
+    framed,
+)
+from leafgrade.sandbox.quiet import console, format_arrays_cheaply, silence_prints
 from leafgrade.selfcheck.blame import blame, student_place
 from leafgrade.selfcheck.imports import STANDARD_FOLDERS
 from leafgrade.selfcheck.loading import LoadError, Submission
@@ -33,8 +41,6 @@ from leafgrade.selfcheck.old_numpy import lend_old_names, old_names_used
 # Imported once for all children. Editors add the numpy.core ones on their own.
 COMMON_IMPORTS = "numpy.random numpy.core.shape_base numpy.core.fromnumeric pprint typing"
 MOST_RUNAWAY_RECURSIONS = 4  # in a batch; each costs as much as a hundred cases
-
-silence = Silence()
 
 
 def prepare(packages: Sequence[str]) -> None:
@@ -47,8 +53,7 @@ def prepare(packages: Sequence[str]) -> None:
         importlib.import_module(name)
     np.ones((300, 300)) @ np.ones((300, 300))  # BLAS claims its buffer before memory is limited
     lend_old_names()
-    builtins.print = silence.print
-    sys.stdout = sys.stderr = silence
+    silence_prints()
     sys.setswitchinterval(1e-4)  # a thread left spinning must not starve the cases
 
 
@@ -66,10 +71,11 @@ class Child:
     def __init__(self, incoming: int, outgoing: int) -> None:
         self._incoming = incoming
         self._outgoing = outgoing
+        self._used = False
 
     def serve(self) -> NoReturn:
         try:
-            signal.signal(signal.SIGTERM, self._say_last_words)
+            signal.signal(TIME_IS_UP, self._say_last_words)
             # Ready: from here on, a death is the student's doing.
             os.write(self._outgoing, NUMBER.pack(os.getpid()))
             program, source, skip_scratch = self._receive()
@@ -98,7 +104,9 @@ class Child:
         else:
             self._send(encode(Loaded(advisories=tuple(self._student.advisories[:5]))))
 
-    def _run(self, cases: list[tuple[str, dict[str, Any]]], stop_at_crash: bool) -> Reply:
+    def _run(self, cases: list[tuple[str, dict[str, Any]]], graded: bool) -> Reply:
+        if self._used:
+            self._student.reset()
         probes, student = vars(self._probes), self._student.module
         reply = Reply()
         runaways = 0
@@ -112,10 +120,14 @@ class Child:
                 if needed := self._student.needed_import(error):
                     reply.needed_imports[place] = Crash("error", needed.message, needed.line)
                 runaways += hog or isinstance(error, RecursionError)
-                if stop_at_crash or runaways == MOST_RUNAWAY_RECURSIONS:
+                if graded or runaways == MOST_RUNAWAY_RECURSIONS:
                     break
-        old_names = sorted(old_names_used)
-        return Reply(reply.values, reply.crashes, reply.needed_imports, silence.used, old_names)
+        # Examples make odd calls, and a crash can strand state. Neither may cost the next topic.
+        self._used = bool(reply.crashes) or not graded
+        old_names = tuple(sorted(old_names_used)[:5])
+        return Reply(
+            reply.values, reply.crashes, reply.needed_imports, bool(console.text), old_names
+        )
 
     def _say_last_words(self, _signal: int, frame: FrameType | None) -> None:
         self._send(encode(LastWords(*student_place(traceback.walk_stack(frame)))))

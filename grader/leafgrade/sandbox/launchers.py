@@ -134,7 +134,9 @@ class ForkLauncher(Launcher):
             message, (descriptor,), _, _ = socket.recv_fds(self._control, NUMBER.size, 1)
         except (OSError, ValueError):
             self._control.close()
-            raise MachineFault(f"the sandbox stopped ({self._kill() or 'killed'})") from None
+            raise MachineFault(
+                f"the sandbox stopped ({self._kill() or 'killed, or unable to fork'})"
+            ) from None
         (exit_code,) = NUMBER.unpack(message)
         return exit_code, socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, descriptor)
 

@@ -7,19 +7,23 @@ are size-limited MessagePack, checked against the types below.
 import io
 import marshal
 import pickle
+import signal
 import struct
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
-from leafgrade.model import Crash
+from leafgrade.model import Crash, ShortText
 
 HEADER = struct.Struct("!I")
 NUMBER = struct.Struct("i")  # a child's pid as it starts, or its exit code from the server
 LARGEST_REPLY = 1 << 20
+TIME_IS_UP = getattr(signal, "SIGXCPU", signal.SIGTERM)  # Windows has only the second
+
+FewLines = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=5)]
 
 
 class Program(NamedTuple):
@@ -33,7 +37,7 @@ class Program(NamedTuple):
 
 class Loaded(Struct, frozen=True, array_like=True):
     failure: Crash | None = None
-    advisories: tuple[str, ...] = ()
+    advisories: FewLines = ()
 
 
 class Reply(Struct, frozen=True, array_like=True):
@@ -43,14 +47,14 @@ class Reply(Struct, frozen=True, array_like=True):
     crashes: dict[int, Crash] = {}  # by the case's place in the batch
     needed_imports: dict[int, Crash] = {}  # the failed import behind such a crash
     printed: bool = False
-    old_names: list[str] = []
+    old_names: FewLines = ()
 
 
 class LastWords(Struct, frozen=True, array_like=True):
     """Where a child was when it was told to stop."""
 
     line: int | None
-    function: str
+    function: ShortText
 
 
 Message = TypeVar("Message", Loaded, Reply, LastWords)
@@ -85,8 +89,8 @@ class _InputPickler(pickle.Pickler):
         return NotImplemented
 
 
-def batch(cases: Iterable[tuple[str, dict[str, Any]]], stop_at_crash: bool = False) -> bytes:
-    """Probe names with their inputs, packed once to be sent to many children."""
+def batch(cases: Iterable[tuple[str, dict[str, Any]]], graded: bool = False) -> bytes:
+    """Probe names and inputs, packed once for many children. A graded batch ends at a crash."""
     packed = io.BytesIO()
-    _InputPickler(packed, protocol=5).dump((list(cases), stop_at_crash))
+    _InputPickler(packed, protocol=5).dump((list(cases), graded))
     return packed.getvalue()

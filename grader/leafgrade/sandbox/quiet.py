@@ -1,27 +1,28 @@
 """Makes debug prints nearly free, so that they cost a student no time and a class no wait."""
 
 import builtins
-import io
 import sys
 from typing import Any
+
+from leafgrade.selfcheck.console import Console
 
 _real_print = builtins.print
 
 
-class Silence(io.TextIOBase):
-    """Stands in for the console, and notes only whether it was used."""
+console = Console()
 
-    used = False
 
-    def write(self, text: str) -> int:
-        self.used = True
-        return len(text)
+def silence_prints() -> None:
+    """Nothing is even formatted. `console.text` says whether anything would have been printed."""
 
-    def print(self, *values: object, **options: Any) -> None:
-        if (options.get("file") or sys.stdout) is self:
-            self.used = True
+    def quiet_print(*values: object, **options: Any) -> None:
+        if (options.get("file") or sys.stdout) is console:
+            console.text = "printed"
         else:
             _real_print(*values, **options)
+
+    builtins.print = quiet_print
+    sys.stdout = sys.stderr = console
 
 
 def format_arrays_cheaply() -> None:

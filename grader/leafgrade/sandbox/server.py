@@ -28,6 +28,9 @@ def serve(control_fd: int, other_user: bool, memory_mb: int, packages: Sequence[
     child.prepare(packages)
     child_rules = ChildRules()
     _confine(other_user, memory_mb)
+    # The grader read start-up errors from this pipe. Children could reopen it, through /proc,
+    # and leave each other messages.
+    os.dup2(1, 2)
     exit_code = 0
     gc.freeze()  # a collection in a child would copy every page that it looked at
     gc.set_threshold(20_000)
@@ -38,7 +41,6 @@ def serve(control_fd: int, other_user: bool, memory_mb: int, packages: Sequence[
             try:
                 control.close()
                 ours.close()
-                os.dup2(1, 2)  # the grader reads the server's complaints there, but no child's
                 child_rules.load()
                 child.Child(theirs.fileno(), theirs.fileno()).serve()
             finally:

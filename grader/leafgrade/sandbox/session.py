@@ -51,15 +51,22 @@ class Session:
             return Loaded(loaded.failure, (SCRATCH_ADVISORY, *loaded.advisories))
         return loaded
 
-    def run(self, batches: Sequence[bytes], seconds: float, cheap_text: bool) -> Iterator[Reply]:
-        """A reply for each batch. One that stops its child gets only a crash, at place -1."""
+    def run(
+        self, batches: Sequence[bytes], cheap_text: bool, shared: bool = False
+    ) -> Iterator[Reply]:
+        """A reply for each batch. One that stops its child gets only a crash, at place -1.
+
+        Each batch has the whole allowance of time, unless they are to have half of it, `shared`.
+        """
+        seconds = self.seconds / 2 if shared else self.seconds
         sent = False
         for place in range(len(batches)):
             try:
-                if self._child:
+                if not self._child:
+                    if failure := self._start(seconds).failure:  # reloading is charged to the batch
+                        raise Stopped(failure)
+                elif not (shared and sent):
                     self._child.allow(seconds)
-                elif failure := self._start(seconds).failure:  # reloading is charged to the batch
-                    raise Stopped(failure)
                 assert self._child
                 if not sent:
                     self._child.send(pickle.dumps((cheap_text, batches[place:])))

@@ -17,7 +17,7 @@ from leafgrade.sandbox.protocol import HEADER, LARGEST_REPLY, LastWords, Malform
 TICK = 0.05  # seconds between looks at a child; most finish before the first
 SLEEP_FACTOR = 2  # a step may sleep this many times its CPU allowance
 WALL_FACTOR = 60  # past this many times, the machine has starved it
-KILLED = -9
+KILLED = (-9, -15)
 
 
 class Stopped(Exception):
@@ -132,7 +132,7 @@ class WatchedChild:
         """Ask where it is before killing it. The answer only adds a line number to feedback."""
         place = LastWords(None, "")
         with contextlib.suppress(OSError, Malformed):
-            os.kill(self._pid, signal.SIGTERM)
+            os.kill(self._pid, protocol.TIME_IS_UP)
             self._socket.settimeout(2 * TICK)
             place = protocol.decode(self._socket.recv(1024)[HEADER.size :], LastWords)
         self._stop(Crash("out-of-time", message, place.line, place.function))
@@ -148,7 +148,7 @@ class WatchedChild:
                     self._look()
         self.end()
         code = self._launcher.exit_code()
-        if code == KILLED:  # a confined child cannot send signals, even to itself
+        if code in KILLED:  # a confined child cannot send signals, even to itself
             raise MachineFault("something outside killed its process")
         how = f"crashed ({signal.strsignal(-code)})" if code < 0 else "ended itself or its channel"
         raise Stopped(Crash("stopped", f"the Python process {how}"))

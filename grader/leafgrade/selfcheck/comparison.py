@@ -59,27 +59,33 @@ def differences(got: Any, expected: Any, tolerance: float) -> list[tuple[str, st
 
 def _difference(name: str, right: Any, mine: Any, tolerance: float) -> tuple[str, str, str]:
     """An array that is too large to show whole is narrowed to its first wrong slice."""
-    if _count(right) > MOST_NUMBERS and type(mine) is list and len(mine) == len(right):
+    if (
+        np.prod(_shape(right) or ()) > MOST_NUMBERS
+        and type(mine) is list
+        and len(mine) == len(right)
+    ):
         index = next(i for i in range(len(right)) if not agrees(mine[i], right[i], tolerance))
         return _difference(f"{name}[{index}]", right[index], mine[index], tolerance)
     return name, shown(right), shown(mine)
 
 
-def _count(value: Any) -> int:
-    return sum(map(_count, value)) if type(value) is list else 1
+def _shape(value: Any, depth: int = 8) -> tuple[int, ...] | None:
+    """None unless it is a regular array of numbers, and so safe to hand to numpy."""
+    if type(value) is not list or not depth:
+        return () if type(value) in (int, float) else None
+    inner = {_shape(item, depth - 1) for item in value} or {()}
+    shape = inner.pop()
+    return None if inner or shape is None else (len(value), *shape)
 
 
 def shown(value: Any) -> str:
     """Short text for an observed value, with a matrix laid out in rows."""
-    try:
-        array = np.array(value)
-    except ValueError:
-        array = np.array(None)
-    if array.dtype.kind not in "if":
+    if _shape(value) is None:
         brief = reprlib.Repr()
-        brief.maxlist = brief.maxdict = 12
+        brief.maxlist = brief.maxdict = 20
         brief.maxlevel, brief.maxstring = 3, 200
         return brief.repr(value)[:LONGEST_VALUE]
+    array = np.array(value, dtype=float)
     if array.ndim == 0:
         return f"{value:.6g}"
     if array.ndim == 2 and 0 < array.size <= MOST_NUMBERS:

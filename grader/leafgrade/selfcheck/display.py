@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from leafgrade.selfcheck.loading import IMPORTS, names_in
+from leafgrade.selfcheck.statements import IMPORTS, bound_name, names_in
 
 
 class Probes:
@@ -52,7 +52,7 @@ class Probes:
 
 def _binds(statement: ast.stmt) -> set[str]:
     if isinstance(statement, IMPORTS):
-        return {alias.asname or alias.name for alias in statement.names}
+        return set(map(bound_name, statement.names))
     if isinstance(statement, ast.Assign):
         return names_in(statement.targets[0])
     return {getattr(statement, "name", "")}

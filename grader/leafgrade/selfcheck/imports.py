@@ -19,12 +19,25 @@ STANDARD_FOLDERS = [
 ]
 
 
-def import_guard(allowed: Sequence[str]) -> Callable[..., ModuleType]:
+class _Unused:
+    def __getattr__(self, _: str) -> _Unused:
+        return self
+
+
+def import_guard(allowed: Sequence[str], idle_lines: Callable[[], set[int]]) -> Callable[..., Any]:
     """An `__import__` for the student's file, so that at home it fails just as in grading."""
 
     def guarded(
         name: str, scope: Any = None, local: Any = None, wanted: Any = (), level: int = 0
-    ) -> ModuleType:
+    ) -> Any:
+        try:
+            return checked(name, wanted, level)
+        except ImportError:
+            if sys._getframe(1).f_lineno in idle_lines():
+                return _Unused()
+            raise
+
+    def checked(name: str, wanted: Any, level: int) -> ModuleType:
         package = name.partition(".")[0]
         if level or not (package in sys.modules or package in allowed or _is_standard(package)):
             others = "".join(f"{other}, " for other in allowed)
@@ -33,12 +46,12 @@ def import_guard(allowed: Sequence[str]) -> Callable[..., ModuleType]:
                 f"use only {others}numpy and the standard library"
             )
         try:
-            return __import__(name, scope, local, wanted)
+            return __import__(name, fromlist=wanted)
         except ImportError:
             if package != "numpy" or not wanted:
                 raise
             # Editors import public functions from inner modules that newer numpy has hidden.
-            old_names_used.add(name)
+            old_names_used.add(name[:80])
             return np
 
     return guarded

@@ -4,44 +4,64 @@ from __future__ import annotations
 
 import ast
 import builtins
-import copy
+import functools
 import sys
+import time
 from types import CodeType, ModuleType
-from typing import Iterator, Sequence
+from typing import Sequence
 
-from leafgrade.selfcheck.blame import STUDENT_FILE, blame
+from leafgrade.selfcheck.blame import LONGEST_MESSAGE, STUDENT_FILE, blame
 from leafgrade.selfcheck.imports import import_guard
+from leafgrade.selfcheck.statements import (
+    IMPORTS,
+    bound_name,
+    idle_inner_imports,
+    scratch_statements,
+    single_statements,
+)
 
-IMPORTS = (ast.Import, ast.ImportFrom)
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 LAZY_ANNOTATIONS = __import__("__future__").annotations.compiler_flag
+QUICK_LOAD = 0.1  # seconds of CPU
 
 
 class LoadError(Exception):
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(message)
-        self.message = message
+        self.message = message[:LONGEST_MESSAGE]
         self.line = line
 
 
 class Submission:
     """A loaded file. `needs` are the names that the lab asks for; it defines at least one."""
 
+    module: ModuleType
+
     def __init__(
         self, source: bytes, needs: Sequence[str], allowed: Sequence[str], skip_scratch: bool
     ) -> None:
         self.advisories: list[str] = []
         self._needs = needs
-        self._allowed = allowed
         self._failed_imports: dict[str, LoadError] = {}
-        code = _compiled(source)
-        if skip_scratch or not self._runs_whole(code):
-            self._run_by_statement(source, code.co_flags & LAZY_ANNOTATIONS, skip_scratch)
+        self._failure = LoadError(
+            f"the file does not define {' or '.join(needs[:3])}: "
+            "start from the lab's skeleton and keep its names"
+        )
+        idle_lines = functools.lru_cache()(lambda: idle_inner_imports(ast.parse(source)))
+        self._builtins = dict(vars(builtins), __import__=import_guard(allowed, idle_lines))
+        whole = _compiled(source)
+        self._steps = [whole]
+        started = time.process_time()
+        if skip_scratch or not self._replay():
+            self._run_by_statement(source, whole.co_flags & LAZY_ANNOTATIONS, skip_scratch)
+        self._quick = time.process_time() - started < QUICK_LOAD
         if not self._has_a_part():
-            raise LoadError(
-                f"the file does not define {' or '.join(needs[:3])}: "
-                "start from the lab's skeleton and keep its names"
-            )
+            raise self._failure
+
+    def reset(self) -> None:
+        """Forget what earlier calls left in the file's globals, if loading again is quick."""
+        loaded = self.module
+        if self._quick and not self._replay():
+            self.module = sys.modules["submission"] = loaded
 
     def needed_import(self, error: BaseException) -> LoadError | None:
         """The failed import behind `error`, if that is its cause."""
@@ -56,43 +76,44 @@ class Submission:
     def _has_a_part(self) -> bool:
         return any(name in vars(self.module) for name in self._needs)
 
-    def _start_afresh(self) -> None:
+    def _replay(self) -> bool:
+        """Run the steps in a new module, and say whether they all worked."""
         self.module = sys.modules["submission"] = ModuleType("submission")
-        guarded = dict(vars(builtins), __import__=import_guard(self._allowed))
-        vars(self.module).update(__builtins__=guarded, __file__="submission.py")
-
-    def _runs_whole(self, code: CodeType) -> bool:
-        self._start_afresh()
+        vars(self.module).update(__builtins__=self._builtins, __file__="submission.py")
         try:
-            exec(code, vars(self.module))
+            for step in self._steps:
+                exec(step, vars(self.module))
         except BaseException:
             return False
         return True
 
     def _run_by_statement(self, source: bytes, flags: int, skip_scratch: bool) -> None:
-        self._start_afresh()
+        self._steps = []
+        self._replay()
         program = ast.parse(source)
-        own_names = _own_names(program)
-        for statement in _single_statements(program):
-            if skip_scratch and self._has_a_part() and _is_scratch(statement, own_names):
+        skipped = scratch_statements(program) if skip_scratch else set()
+        for statement in single_statements(program):
+            if statement in skipped and self._has_a_part():
                 continue
             program.body = [statement]
             try:
-                exec(compile(program, STUDENT_FILE, "exec", flags, True), vars(self.module))
+                step = compile(program, STUDENT_FILE, "exec", flags, True)
+                exec(step, vars(self.module))
+                self._steps.append(step)
             except BaseException as error:
-                self._forgive(statement, error)
+                self._note(statement, error)
+                if isinstance(error, SystemExit) or isinstance(statement, ast.Raise):
+                    return  # on purpose, so what follows was never meant to run
 
-    def _forgive(self, statement: ast.stmt, error: BaseException) -> None:
+    def _note(self, statement: ast.stmt, error: BaseException) -> None:
         message, line, _ = blame(error)
         if isinstance(statement, IMPORTS):
-            alias = statement.names[0]
-            name = alias.asname or alias.name.partition(".")[0]
-            self._failed_imports[name] = LoadError(message, statement.lineno)
+            self._failed_imports[bound_name(statement.names[0])] = LoadError(message, line)
             advice = "Remove this import"
-        elif self._has_a_part():
-            advice = 'Move test code under `if __name__ == "__main__":`'
         else:
-            raise self.needed_import(error) or LoadError(message, line)
+            if not self._failure.line or getattr(statement, "name", "") in self._needs:
+                self._failure = self.needed_import(error) or LoadError(message, line)
+            advice = 'Move test code under `if __name__ == "__main__":`'
         self.advisories.append(f"Line {statement.lineno} failed ({message}). {advice}.")
 
 
@@ -110,35 +131,3 @@ def _compiled(source: bytes) -> CodeType:
         raise LoadError(message, error.lineno or None) from None
     except (ValueError, RecursionError, MemoryError) as error:
         raise LoadError(f"Python cannot read the file ({blame(error)[0]})") from None
-
-
-def _single_statements(program: ast.Module) -> Iterator[ast.stmt]:
-    """Top-level statements, with `import a, b` split so that one bad name spares the other."""
-    for statement in list(program.body):
-        if isinstance(statement, IMPORTS):
-            for alias in statement.names:
-                single = copy.copy(statement)
-                single.names = [alias]
-                yield single
-        else:
-            yield statement
-
-
-def _own_names(program: ast.Module) -> set[str]:
-    defined = {node.name for node in program.body if isinstance(node, DEFINITIONS)}
-    for statement in program.body:
-        if isinstance(statement, ast.Assign) and _is_scratch(statement, defined):
-            defined.update(*map(names_in, statement.targets))
-    return defined
-
-
-def _is_scratch(statement: ast.stmt, own_names: set[str]) -> bool:
-    """True unless it defines something: `EPS = np.finfo(float).eps` stays, `a = Tensor()` goes."""
-    if isinstance(statement, (ast.Assign, ast.AnnAssign)):
-        calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
-        return any(names_in(call) & own_names for call in calls)
-    return not isinstance(statement, IMPORTS + DEFINITIONS)
-
-
-def names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}

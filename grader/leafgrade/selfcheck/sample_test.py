@@ -75,17 +75,19 @@ class SampleRun:
                     f"This lab builds on {name} ({blame(error)[0]}).\n{mend}"
                 ) from None
 
-    def _load(self) -> None:
-        def timed_out(line: int | None) -> None:
-            say(self._located("Loading the file never ends: an endless loop?", line))
-            say('Move test code under `if __name__ == "__main__":`.')
+    def _never_loads(self, line: int | None) -> None:
+        say(self._located("Loading the file never ends: an endless loop?", line))
+        say('Move test code under `if __name__ == "__main__":`.')
 
+    def _load(self) -> None:
         allowed = self.lab["packages"] + self.lab["given"]
-        with self.watchdog.guard(timed_out) as printed:
+        with self.watchdog.guard(self._never_loads) as printed:
             self.student = Submission(self.source, self.lab["needs"], allowed, skip_scratch=False)
-        self.printed = bool(printed.tell())
+        self.printed = bool(printed.text)
 
     def _run_test(self, heading: str, cases: list[dict[str, Any]]) -> None:
+        with self.watchdog.guard(self._never_loads):
+            self.student.reset()
         for case in cases:
             problems = self._problems(heading, case)
             if problems:
@@ -109,9 +111,9 @@ class SampleRun:
                 failure = self.student.needed_import(error) or LoadError(*blame(error)[:2])
                 problems.append(self._located(failure.message, failure.line))
         problems = problems or self._wrong_values(case, got)
-        self.printed = self.printed or bool(printed.tell())
-        if problems and printed.tell() and self.failures < FULLY_SHOWN_FAILURES:
-            problems.append(_labelled("Your code printed: ", printed.getvalue().rstrip()))
+        self.printed = self.printed or bool(printed.text)
+        if problems and printed.text and self.failures < FULLY_SHOWN_FAILURES:
+            problems.append(_labelled("Your code printed: ", printed.text.rstrip()))
         return problems
 
     def _wrong_values(self, case: dict[str, Any], got: Any) -> list[str]:

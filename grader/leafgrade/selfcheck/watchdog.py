@@ -12,14 +12,7 @@ from contextlib import contextmanager
 from typing import Callable, Iterator
 
 from leafgrade.selfcheck.blame import student_place
-
-
-class Capture(io.StringIO):
-    """Keeps the start of what is printed."""
-
-    def write(self, text: str) -> int:
-        super().write(text[: max(0, 1500 - self.tell())])
-        return len(text)
+from leafgrade.selfcheck.console import Console
 
 
 class Watchdog:
@@ -32,10 +25,10 @@ class Watchdog:
         threading.Thread(target=self._watch, daemon=True).start()
 
     @contextmanager
-    def guard(self, on_timeout: Callable[[int | None], None]) -> Iterator[Capture]:
+    def guard(self, on_timeout: Callable[[int | None], None]) -> Iterator[Console]:
         """Run student code with no keyboard and its prints captured."""
         streams = sys.stdin, sys.stdout, sys.stderr
-        printed = Capture()
+        printed = Console()
         sys.stdin, sys.stdout, sys.stderr = io.StringIO(), printed, printed
         self._watched = time.monotonic() + self._seconds, on_timeout
         try:

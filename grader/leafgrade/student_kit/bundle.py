@@ -5,7 +5,7 @@ from pathlib import Path
 
 SELFCHECK = Path(__file__).parents[1] / "selfcheck"
 OWN_IMPORT = re.compile(
-    r"^from (?:leafgrade\.selfcheck\.(\w+)|__future__) import .*\n", re.MULTILINE
+    r"^from (?:leafgrade\.selfcheck\.(\w+)|__future__) import (?:\([^)]*\)|.*)\n", re.MULTILINE
 )
 HEAD = '''"""The sample test of a leafgrade lab. It needs Python 3.7 or later, and numpy.
 

@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from copydetect import CopyDetector
 from similarity_class import SKELETON, File, made_up_class
-from similarity_disguises import DISGUISES
+from similarity_disguises import DISGUISES, EDITS
 
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.similarity.groups import REFERENCE
@@ -28,8 +28,8 @@ COPYDETECT_DEFAULT = 0.33
 COPYDETECT_MOST_FILES = 1000  # it compares every pair
 
 
-def measure(size: int, seed: int, folder: Path) -> None:
-    files = made_up_class(size, seed)
+def measure(size: int, seed: int, kinds: list[str], folder: Path) -> None:
+    files = made_up_class(size, seed, kinds)
     for name in "class", "skeleton":
         (folder / name).mkdir()
     (folder / "skeleton/tensor.py").write_text(SKELETON, "utf-8")
@@ -87,7 +87,7 @@ def pairs_from(flagged: np.ndarray) -> Pairs:
 
 
 def planted(files: list[File]) -> Pairs:
-    return {(file.origin, n) for n, file in enumerate(files) if file.kind in DISGUISES}
+    return {(file.origin, n) for n, file in enumerate(files) if file.kind in DISGUISES | EDITS}
 
 
 def report(tool: str, pairs: Pairs, files: list[File], seconds: float | None = None) -> None:
@@ -107,7 +107,9 @@ if __name__ == "__main__":
     parser.add_argument("--sizes", type=int, nargs="+", default=[80, 300, 5000])
     # The method's constants were chosen on seeds 0 to 5.
     parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    parser.add_argument("--edited", action="store_true", help="edit the copies, not disguise them")
     arguments = parser.parse_args()
+    kinds = list(EDITS if arguments.edited else DISGUISES)
     for size, seed in itertools.product(arguments.sizes, arguments.seeds):
         with tempfile.TemporaryDirectory() as scratch:
-            measure(size, seed, Path(scratch))
+            measure(size, seed, kinds, Path(scratch))

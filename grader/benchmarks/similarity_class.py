@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
 
-from similarity_disguises import DISGUISES, disguised
+from similarity_disguises import disguised
 
 # Worded unlike the kit's skeleton, as another course's is.
 SKELETON = '''\
@@ -201,7 +201,7 @@ class File:
     kind: str  # "independent", "circulating", or the disguise of a planted copy
 
 
-def made_up_class(size: int, seed: int) -> list[File]:
+def made_up_class(size: int, seed: int, kinds: list[str]) -> list[File]:
     """A tenth are planted copies, and a tenth share one wrong solution."""
     rng = random.Random(seed)
     written = sorted((COURSE / "hidden_tests/tensor/right").glob("*.py"))
@@ -210,7 +210,6 @@ def made_up_class(size: int, seed: int) -> list[File]:
         solutions.append(SKELETON + indent(_solution(rng), "    ") + "\n")
     files = [File(source, n, "independent") for n, source in enumerate(solutions)]
 
-    kinds = list(DISGUISES)
     for n, origin in enumerate(rng.sample(range(len(files)), size // 10)):
         kind = kinds[n % len(kinds)]
         files.append(File(disguised(solutions[origin], kind, rng), origin, kind))

@@ -49,6 +49,37 @@ def respell(function: ast.FunctionDef, rng: random.Random) -> None:
     Respell().visit(function)
 
 
+def name_results(function: ast.FunctionDef, rng: random.Random) -> None:
+    """What the function returns at its end goes through a new variable."""
+    last = function.body[-1]
+    if isinstance(last, ast.Return) and last.value:
+        function.body[-1:] = ast.parse(f"answer = {ast.unparse(last.value)}\nreturn answer").body
+
+
+def mirror(function: ast.FunctionDef, rng: random.Random) -> None:
+    """The sides of each `==` and `!=` change places."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
+            node.left, node.comparators[0] = node.comparators[0], node.left
+
+
+def swap_statements(function: ast.FunctionDef, rng: random.Random) -> None:
+    """Neighbouring assignments change places where neither needs the other."""
+
+    def needs(one: ast.Assign, other: ast.Assign) -> bool:
+        return any(
+            isinstance(name, ast.Name) and name.id in ast.unparse(one)
+            for name in ast.walk(other.targets[0])
+        )
+
+    body = function.body
+    for n in range(len(body) - 1):
+        one, other = body[n : n + 2]
+        assignments = isinstance(one, ast.Assign) and isinstance(other, ast.Assign)
+        if assignments and not needs(one, other) and not needs(other, one):
+            body[n : n + 2] = other, one
+
+
 DISGUISES = {
     "layout": [],
     "renamed": [rename],
@@ -56,6 +87,13 @@ DISGUISES = {
     "flipped": [rename, flip_branches],
     "respelled": [rename, respell],
     "everything": [rename, pad, flip_branches, respell],
+}
+# leafgrade has no rule that undoes these, so they show how it bears edits that nobody foresaw.
+EDITS = {
+    "results named": [rename, name_results],
+    "mirrored": [rename, mirror],
+    "swapped": [rename, swap_statements],
+    "every edit": [rename, name_results, mirror, swap_statements],
 }
 
 
@@ -66,7 +104,7 @@ def disguised(source: str, kind: str, rng: random.Random) -> str:
     written = [n for n in tensor.body if isinstance(n, ast.FunctionDef) and n.name not in GIVEN]
     for function in written:
         tensor.body.remove(function)
-        for disguise in DISGUISES[kind]:
+        for disguise in (DISGUISES | EDITS)[kind]:
             disguise(function, rng)
     tensor.body += rng.sample(written, len(written))
     lines = ast.unparse(module).splitlines()

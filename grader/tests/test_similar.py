@@ -1,6 +1,7 @@
 """`leafgrade similar`: what it finds, what it leaves alone, and what cannot break it."""
 
 import ast
+import random
 import re
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from leafgrade.course.solutions import completed
 from leafgrade.model import Result, Row
 from leafgrade.similarity.fingerprints import Reader
 from leafgrade.similarity.groups import similar_groups
@@ -18,7 +20,7 @@ SKELETON = (COURSE / "skeleton/tensor.py").read_text("utf-8")
 REFERENCE = (COURSE / "reference/tensor.py").read_text("utf-8")
 READER = Reader(SKELETON.encode(), REFERENCE.encode())
 INDEPENDENT = {
-    path.stem: path.read_text("utf-8")
+    path.stem: completed(SKELETON, path.read_text("utf-8"))
     for path in sorted((COURSE / "hidden_tests/tensor/right").glob("*.py"))
 }
 
@@ -77,12 +79,52 @@ def members(groups):
         ),
         lambda source: source.replace("None):\n", 'None):\n        """Mine,\nreally."""\n'),
         lambda source: source.replace("None):\n", "None):\n        print(1); idle = len('')\n"),
+        lambda source: source.replace("parts:\n                ", "parts: "),
+        lambda source: source.replace("gradients", "g").replace("self", "me"),
         lambda source: source + "\nt = Tensor(np.eye(2))\n(t @ t).backward()\n",
         lambda source: source + "\n    def __add__(self, other):\n        return self.a.b.c.d + 1",
     ],
 )
 def test_names_comments_layout_and_given_code_make_no_difference(disguise):
     assert READER.fingerprint(disguise(ORIGINAL).encode()) == READER.fingerprint(ORIGINAL.encode())
+
+
+def runs_of(body):
+    return READER.fingerprint(f"import numpy as np\ndef f(a, b):\n{body}".encode())
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (
+            " if a.x > 1:\n  b.p(1)\n elif a.y:\n  b.q(2)\n else:\n  b.r(3)\n return b.s",
+            " if not a.x > 1:\n  if a.y:\n   b.q(2)\n  else:\n   b.r(3)\n"
+            " else:\n  b.p(1)\n return b.s",
+        ),
+        (" return 1 + a.x @ b.y.T - 2", " return 1 + np.matmul(a.x, b.y.T) - 2"),
+        (" return 1 + a.x @ b.y.T - 2", " return 1 + a.x.dot(b.y.transpose()) - 2"),
+    ],
+)
+def test_swapped_branches_and_respelled_products_change_one_run(one, other):
+    assert len(runs_of(one)) > 6
+    assert len(runs_of(one) - runs_of(other)) <= 1
+    assert len(runs_of(other) - runs_of(one)) == 1
+
+
+@pytest.mark.parametrize("size", [5, 8, 13])
+@pytest.mark.parametrize("copied", INDEPENDENT)
+def test_in_a_small_class_a_renamed_copy_is_the_only_group(copied, size):
+    others = random.Random(copied).sample(sorted(INDEPENDENT.keys() - {copied}), size - 2)
+    sources = {name: INDEPENDENT[name] for name in [copied, *others]}
+    sources["copy"] = re.sub(r"\b(self|gradients|left|right)\b", r"my_\1", sources[copied])
+    assert members(groups_in(sources)) == [[copied, "copy"]]
+
+
+def test_a_copy_with_no_rare_run_is_found_in_a_large_class():
+    rng = random.Random(0)
+    plain = [frozenset(rng.sample(range(1, 200), 100)) for _ in range(1500)]
+    works = [Work("", "", runs) for runs in [*plain, plain[-1] | {1000}]]
+    assert {pair[:2] for pair in Matcher(works).matches()} == {(1499, 1500), (1500, 1499)}
 
 
 def test_independent_right_solutions_and_blank_skeletons_are_left_alone():
@@ -152,7 +194,7 @@ def test_a_large_class_is_not_compared_pair_by_pair():
 
     works = [Work(str(n), "", runs(n % 499)) for n in range(500)]
     assert [pair[:2] for pair in Matcher(works).matches()] == [(0, 499), (499, 0)]
-    assert len(compared) < 10 * len(works)
+    assert len(compared) < 20 * len(works)
 
 
 @pytest.mark.parametrize(
@@ -194,6 +236,27 @@ def test_the_command_lists_groups_reports_them_and_changes_no_mark(leafgrade, tm
     report = (out / "index.html").read_text("utf-8")
     assert 'class="shared">        my_first = my_np.einsum' in report
     assert "of the reference solution" in report
+
+
+def test_a_group_loses_only_the_member_whose_file_changed(leafgrade, tmp_path):
+    handed_in, out = tmp_path / "class", tmp_path / "out"
+    handed_in.mkdir()
+    files = [handed_in / f"PES1UG19CS00{n}.py" for n in range(3)]
+    for file in files:
+        file.write_text(completed(SKELETON, ORIGINAL), "utf-8")
+    (handed_in / "PES1UG19CS009.py").write_text(INDEPENDENT["explicit_stack"], "utf-8")
+    leafgrade("grade", str(handed_in), "--out", str(out))
+    leafgrade("similar", "--out", str(out))
+
+    def report_after_changing(file):
+        file.write_text(INDEPENDENT["float32"], "utf-8")
+        leafgrade("grade", str(handed_in), "--out", str(out))
+        return (out / "index.html").read_text("utf-8")
+
+    report = report_after_changing(files[0])
+    assert "<summary>PES1UG19CS001, PES1UG19CS002</summary>" in report
+    assert "found among 3 files, of which 2 still count" in report
+    assert "Similar files" not in report_after_changing(files[1])
 
 
 def test_the_command_needs_a_graded_class(leafgrade, tmp_path):

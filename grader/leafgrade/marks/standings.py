@@ -88,10 +88,19 @@ def _decided(row: Row, hand_in: HandIn, digests: tuple[str, ...]) -> Row:
 
 
 def _still_true(groups: list[SimilarGroup], rows: list[Row]) -> list[SimilarGroup]:
-    """Leaves out a group in which a student's file is no longer the one that was compared."""
+    """Each group without the files that have changed since, if two or more are left."""
     current = {(row.srn, row.digest) for row in rows}
-    return [
-        group
-        for group in groups
-        if all(f.srn == "reference" or (f.srn, f.digest) in current for f in group.files)
-    ]
+    kept = []
+    for group in groups:
+        files = tuple(
+            f for f in group.files if f.srn == "reference" or (f.srn, f.digest) in current
+        )
+        if len(files) == len(group.files):
+            kept.append(group)
+        elif len(files) > 1:
+            caution = (
+                f"This was found among {len(group.files):,} files, of which {len(files):,} still"
+                " count. Run `leafgrade similar` again to bring it up to date."
+            )
+            kept.append(SimilarGroup(files, (*group.evidence, caution)))
+    return kept

@@ -5,7 +5,7 @@ from zlib import crc32
 
 from leafgrade.similarity.tokens import functions_of, names_in
 
-_RUN_LENGTH = 5
+_RUN_LENGTH = 3
 _MOST_TOKENS = 20_000  # of a file; a whole solution has hundreds
 
 Fingerprint = frozenset[int]  # a checksum of each run
@@ -30,14 +30,18 @@ class Reader:
         held = {line for run, lines in self._runs(source) if run in runs for line in lines}
         return tuple(sorted(held))
 
-    def _runs(self, source: bytes) -> Iterator[tuple[int, list[int]]]:
+    def _runs(self, source: bytes) -> Iterator[tuple[int, tuple[int, ...]]]:
         functions = functions_of(source, self._known)
         written = [name for name in functions if name not in self._given]
         room = _MOST_TOKENS
         # Helpers come last, so that no bulk of them can crowd out the lab's own functions.
         for name in sorted(written, key=lambda name: name not in self._asked_for):
-            tokens, lines = functions[name].tokens[:room], functions[name].lines
-            room -= len(tokens)
-            for start in range(len(tokens) - _RUN_LENGTH + 1):
-                end = start + _RUN_LENGTH
-                yield crc32(" ".join(tokens[start:end]).encode()), lines[start:end]
+            function = functions[name]
+            ending_at: dict[int, tuple[tuple[str, ...], tuple[int, ...]]] = {-1: ((), ())}
+            for position, token in enumerate(function.tokens[:room]):
+                tokens, lines = ending_at[function.follows[position]]
+                tokens, lines = (*tokens, token), (*lines, function.lines[position])
+                ending_at[position] = tokens[1 - _RUN_LENGTH :], lines[1 - _RUN_LENGTH :]
+                if len(tokens) == _RUN_LENGTH:
+                    yield crc32(" ".join(tokens).encode()), lines
+            room = max(0, room - len(function.tokens))

@@ -72,6 +72,7 @@ def test_an_authors_mistake_names_its_file_and_cause(leafgrade, course, file, ol
     ("file", "old", "new", "words"),
     [
         (HANDOUT, "4 points", "5 points", "needs a line with 'Many labels'"),
+        (PROBES, "student.entropy(labels)", "student.entropy(labels) / 1e9", "0 passes"),
         (TOPICS, '"math.log"}', '"math.log2"}', "natural-log gets full marks"),
         (TOPICS, "draw.integer(1, 5)", "_", "many_labels has no sample"),
         (

@@ -1,5 +1,6 @@
 """SampleTest.py as a student runs it, on each Python in STUDENT_PYTHONS or else on this one."""
 
+import json
 import os
 import re
 import subprocess
@@ -9,6 +10,10 @@ import pytest
 from submissions import LAB, REFERENCE, ROOT, in_method, with_code
 
 from leafgrade.course.course import Course
+from leafgrade.judge.runner import Runner
+from leafgrade.sandbox.confinement import for_own_files
+from leafgrade.selfcheck.comparison import agrees
+from leafgrade.student_kit.samples import cases_json, sample_tests
 
 PYTHONS = os.environ.get("STUDENT_PYTHONS", sys.executable).split(os.pathsep)
 SRN = "PES9UG99CS001"
@@ -57,7 +62,7 @@ def test_the_option_as_it_is_really_typed(check, typed):
     ("source", "words"),
     [
         (LAB.info.skeleton, ["not written yet"]),
-        (LAB.with_mistake("leaf-overwritten"), ["In a + a", "a.grad", "expected [[2, 2]", "Hint:"]),
+        (LAB.with_mistake("leaf-overwritten"), ["Case: a + a", "a.grad", "expected [[2, 2]", "Hint:"]),
         (LAB.with_mistake("unknown-name"), ["NameError", "right.backward(to_rigth)"]),
         (LAB.with_mistake("endless-loop"), ["Test Case 4", "endless loop", f"{SRN}.py, line"]),
         ("class Tensor:\n        a = 1\n\tb = 2\n", ["TabError", "line 3: b = 2"]),
@@ -114,3 +119,12 @@ def test_a_handout_holds_no_secret(leafgrade, tmp_path, name):
     assert [
         c.identity for c in hidden if f'"{c.probe}", "inputs": "{c.inputs_text}"' in samples
     ] == []
+
+
+@pytest.mark.parametrize("name", Course(None).lab_names())
+def test_the_stored_samples_are_in_step_with_the_lab(name):
+    lab = Course(None).lab(name)
+    with Runner(lab, lab.info.rules, for_own_files()) as runner:
+        fresh = json.loads(cases_json(lab, sample_tests(runner)))
+    assert agrees(json.loads(lab.files.sample_cases.read_text()), fresh, 1e-7), "run make audit"
+    assert fresh["tolerance"] == 0.015  # as every handout promises

@@ -83,7 +83,7 @@ lab.mistake(
 )
 lab.mistake(
     "empty-crop",
-    "With no padding, the slice that takes off the border is empty",
+    "Where the padding is 0, the slice that takes off the border is empty",
     "A slice from p to -p works for every p but 0. There -0 is 0, so it ends where it begins.",
     edits={CROP: "return total[:, :, above:-above, beside:-beside]"},
     sign=signs.empty_crop,

@@ -1,5 +1,7 @@
 """The mistakes that stop a part from running at all."""
 
+from leafgrade.authoring import raises, runs_out_of_time
+
 from . import signs
 from .topics import lab
 
@@ -10,7 +12,7 @@ lab.mistake(
     "A part is not written yet",
     "A function or method still holds the skeleton's placeholder, or runs on into it.",
     edits={LARGEST: "raise NotImplementedError"},
-    sign=signs.raises("^NotImplementedError"),
+    sign=raises("^NotImplementedError"),
 )
 lab.mistake(
     "returns-nothing",
@@ -24,16 +26,14 @@ lab.mistake(
     "A name is used before it is defined",
     "Python does not know a name on this line. Check its spelling, and that every path sets it.",
     edits={LARGEST: "return biggest"},
-    sign=signs.raises("^NameError|^UnboundLocalError"),
+    sign=raises("^NameError|^UnboundLocalError"),
 )
 lab.mistake(
     "float-size",
     "A size or an index is a float",
     "Sizes and indices must be ints. In Python, / gives a float even when nothing is left over.",
     edits={"np.ndindex(rows, columns)": "np.ndindex(rows / 1, columns)"},
-    sign=signs.raises(
-        "float(64)?' object cannot be interpreted as an int|indices must be integers"
-    ),
+    sign=raises("float(64)?' object cannot be interpreted as an int|indices must be integers"),
 )
 lab.mistake(
     "pair-as-number",
@@ -41,7 +41,7 @@ lab.mistake(
     """kernel, stride and padding reach your functions as pairs: one number for the height, and one
     for the width.""",
     edits={"i * stride[0]": "i // stride"},
-    sign=signs.raises("unsupported operand.*'tuple'|can only concatenate tuple"),
+    sign=raises("unsupported operand.*'tuple'|can only concatenate tuple"),
 )
 lab.mistake(
     "array-for-tensor",
@@ -49,7 +49,7 @@ lab.mistake(
     """The functions of part 1 get plain arrays. The layers get tensors, and a Tensor computes only
     with another Tensor or a number, so an array must be wrapped first.""",
     edits={"Tensor(self.running_mean.reshape(per_channel))": "self.running_mean[:, None, None]"},
-    sign=signs.raises(
+    sign=raises(
         "expected a number, not a ndarray|ndarray' object has no attribute '(arr|backward)'"
         "|does not support ufuncs|'(Tensor|Parameter)' object is not subscriptable"
         "|'(Tensor|Parameter)' object has no attribute '(var|std|sqrt|size|ndim|T|copy)'"
@@ -60,5 +60,5 @@ lab.mistake(
     "A loop never ends",
     "Even a tiny image uses up the time. Look for a while loop whose position does not advance.",
     edits={"    return means": "    while len(x) > 1:\n        pass\n    return means"},
-    sign=signs.endless_loop,
+    sign=runs_out_of_time,
 )

@@ -9,13 +9,6 @@ from .examples import AVG_GRAD, FORWARDS, GRAD_X, MAX, MAX_GRAD, TO_X, TOPICS
 SQUARE_LAYOUTS = ["one window", "overlap", "stride", "padding", "both", "left over"]
 
 
-def raises(pattern):
-    search = re.compile(pattern).search
-    return lambda evidence: next(
-        (name for name, crash in evidence.crashes.items() if search(crash.message)), None
-    )
-
-
 def only(failing, despite):
     """Some function is right on all the layouts of `despite`, but not on one of `failing`."""
 
@@ -33,11 +26,6 @@ def only(failing, despite):
 
 left_over = only(["left over"], despite=SQUARE_LAYOUTS[:-1])
 sides_mixed_up = only(["oblong", "two strides", "two paddings"], despite=SQUARE_LAYOUTS)
-
-
-def endless_loop(evidence):
-    crashes = evidence.crashes.items()
-    return next((name for name, crash in crashes if crash.verdict == "out-of-time"), None)
 
 
 def returns_nothing(evidence):

@@ -5,7 +5,12 @@ from leafgrade.authoring import Case, Lab
 from . import probes
 from .calls import distinct, drawn_call, few_values, negative
 
-lab = Lab("Convolution, pooling and batch normalisation", given=["engine", "modules"], seed=70913)
+lab = Lab(
+    "Convolution, pooling and batch normalisation",
+    given=["engine", "modules"],
+    tolerance=0.015,
+    seed=70913,
+)
 
 # Lists of (kernel, stride, padding).
 PLAIN = [((side, side), (1, 1), (0, 0)) for side in (2, 3, 2, 2, 1)]

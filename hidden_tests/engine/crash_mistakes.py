@@ -1,6 +1,7 @@
 """The known mistakes that show as errors, in any part."""
 
-from . import signs
+from leafgrade.authoring import raises, runs_out_of_time
+
 from .examples import lab
 
 lab.mistake(
@@ -8,21 +9,21 @@ lab.mistake(
     "A part is not written yet",
     "A function still holds the skeleton's placeholder, or runs on into it.",
     edits={"return upstream, -upstream": "raise NotImplementedError"},
-    sign=signs.raises("^NotImplementedError"),
+    sign=raises("^NotImplementedError"),
 )
 lab.mistake(
     "unknown-name",
     "A name is misspelt or missing",
     "The code uses a variable that has no value at that point. The error gives its name.",
     edits={"return upstream * factor": "return gradients * factor"},
-    sign=signs.raises("^NameError|^UnboundLocalError"),
+    sign=raises("^NameError|^UnboundLocalError"),
 )
 lab.mistake(
     "tensor-for-array",
     "A Tensor is used where its array is meant",
     "Operands are Tensors, and gradients are plain numpy arrays. A Tensor's numbers are in `.arr`.",
     edits={"np.where(x.arr > 0, upstream, 0)": "np.where(x > 0, upstream, 0)"},
-    sign=signs.raises(
+    sign=raises(
         "expected a number, not a ndarray|instances of 'Tensor' and '(int|float)'|operand.*'Tensor'"
         "|'Tensor' object has no attribute '(T|ndim|size)'"
     ),
@@ -33,12 +34,12 @@ lab.mistake(
     """`if` needs one answer, and an array has one for each element. Choose element by element
     with numpy, and test for None with `is`.""",
     edits={"np.where(x.arr > 0, upstream, 0)": "upstream if x.arr > 0 else 0"},
-    sign=signs.raises("truth value of an array"),
+    sign=raises("truth value of an array"),
 )
 lab.mistake(
     "endless-loop",
     "A loop never ends",
     "Even a small example ran out of time. Does every turn of your loop bring it nearer its end?",
     edits={"gradient = gradient.sum(axis=0)": "gradient.sum(axis=0)"},
-    sign=signs.endless_loop,
+    sign=runs_out_of_time,
 )

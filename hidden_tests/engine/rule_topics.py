@@ -6,7 +6,7 @@ from leafgrade.authoring import Case, Lab
 
 from .probes import rule, unbroadcast
 
-lab = Lab("An autograd engine", cpu_seconds=1, memory_mb=256, seed=90413)
+lab = Lab("An autograd engine", tolerance=0.015, cpu_seconds=1, memory_mb=256, seed=90413)
 
 
 def oblong(draw, ndim=2):

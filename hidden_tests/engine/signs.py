@@ -1,19 +1,8 @@
 """Signs of the mistakes that can be written in too many ways to match one wrong solution."""
 
-import re
-
 import numpy as np
 
 DIAMONDS = ("short side left", "short side right")
-
-
-def raises(pattern):
-    search = re.compile(pattern).search
-
-    def sign(evidence):
-        return next((n for n, crash in evidence.crashes.items() if search(crash.message)), None)
-
-    return sign
 
 
 def only_fails(*hard, passing):
@@ -48,10 +37,6 @@ def _rule_results(evidence):
     for name in evidence.failures:
         if "formula" in evidence[name].inputs and evidence[name].got:
             yield name, evidence[name].got
-
-
-def endless_loop(evidence):
-    return next((n for n, c in evidence.crashes.items() if c.verdict == "out-of-time"), None)
 
 
 def recursion(evidence):

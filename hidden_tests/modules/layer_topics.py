@@ -112,7 +112,7 @@ def relu(draw):
 def sequential(draw):
     """Sequential's result.
 
-    Each layer gets the result of the one before, and a layer that is listed twice runs twice.
+    Layers run in the order given, however many there are, and one that is listed twice runs twice.
     """
     layers = draw.each(
         [

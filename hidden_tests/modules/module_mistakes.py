@@ -1,5 +1,7 @@
 """Errors of any part, and mistakes in `Module`."""
 
+from leafgrade.authoring import raises, runs_out_of_time
+
 from . import signs
 from .topics import lab
 
@@ -20,14 +22,14 @@ lab.mistake(
     "A part is not written yet",
     "A method or function still holds the skeleton's placeholder, or runs on into it.",
     edits={"return x.relu()": "raise NotImplementedError"},
-    sign=signs.raises("^NotImplementedError"),
+    sign=raises("^NotImplementedError"),
 )
 lab.mistake(
     "endless-loop",
     "A loop never ends",
     "The code ran out of time on a tiny example. Look for a loop whose condition never changes.",
     edits={"self.steps += 1": "while self.steps == 0: pass"},
-    sign=signs.endless_loop,
+    sign=runs_out_of_time,
 )
 lab.mistake(
     "attribute-hook-calls-itself",
@@ -36,7 +38,7 @@ lab.mistake(
     so does setattr. The same goes for __delattr__ and __getattr__. The version in the base class,
     `object`, does not.""",
     edits={STORE: "setattr(self, name, value)"},
-    sign=signs.raises("^RecursionError", "__setattr__", "__delattr__", "__getattr__"),
+    sign=raises("^RecursionError", "__setattr__", "__delattr__", "__getattr__"),
 )
 lab.mistake(
     "array-for-tensor",
@@ -44,7 +46,7 @@ lab.mistake(
     """Layers and losses return tensors, and a tensor combines only with a tensor or a single
     number. An array of constants, such as a mask, must be wrapped in a frozen Tensor first.""",
     edits={"Tensor(kept / (1 - self.p), requires_grad=False)": "(kept / (1 - self.p))"},
-    sign=signs.raises(
+    sign=raises(
         r"expected a number, not a ndarray|Tensor by a ndarray"
         r"|'(numpy\.\w+|float)' object has no attribute '(arr|backward|relu|exp|log)'"
     ),
@@ -55,7 +57,7 @@ lab.mistake(
     """Python does not know a name on this line. Check its spelling, and look in engine.py for what
     a Tensor can do: anything else must be done to its `.arr`.""",
     edits={"return x.relu()": "return x.maximum(0)"},
-    sign=signs.raises(
+    sign=raises(
         r"^NameError|^UnboundLocalError|^AttributeError: (module '|'Tensor' |'Parameter' )"
     ),
 )
@@ -68,7 +70,7 @@ lab.mistake(
     """Every assignment passes through __setattr__, even the very first in __init__. At that moment
     the module has no attributes yet.""",
     edits={REGISTRY: f"self.training = True\n        {REGISTRY}"},
-    sign=signs.raises("^AttributeError: 'Module' object has no attribute", "__setattr__"),
+    sign=raises("^AttributeError: 'Module' object has no attribute", "__setattr__"),
 )
 lab.mistake(
     "attribute-not-stored",

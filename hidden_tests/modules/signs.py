@@ -1,22 +1,8 @@
 """Signs of the mistakes that do not always give the same numbers: errors, chance and overflow."""
 
 import math
-import re
 
 import numpy as np
-
-
-def raises(pattern, *functions):
-    """An error like `pattern`, in one of `functions` if any are named."""
-    search = re.compile(pattern).search
-
-    def sign(evidence):
-        for name, crash in evidence.crashes.items():
-            if search(crash.message) and (not functions or crash.function in functions):
-                return name
-        return None
-
-    return sign
 
 
 def shows(example, test):
@@ -31,11 +17,6 @@ def shows(example, test):
 
 def near(number, wanted, leeway=0.08):
     return abs(number / wanted - 1) < leeway
-
-
-def endless_loop(evidence):
-    crashes = evidence.crashes.items()
-    return next((name for name, crash in crashes if crash.verdict == "out-of-time"), None)
 
 
 def attribute_not_stored(evidence):

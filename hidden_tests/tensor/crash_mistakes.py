@@ -1,5 +1,7 @@
 """Mistakes that raise an error or never finish."""
 
+from leafgrade.authoring import runs_out_of_time
+
 from . import crash_signs as crash
 from .pieces import CALL, GO_RIGHT, PRODUCT, PRODUCT_ONES, STORE, SUM, lines
 from .topics import lab
@@ -90,7 +92,7 @@ lab.mistake(
     "The code never finishes, or takes far too long",
     "A loop's condition never changes, or the code waits for something that does not come.",
     edits={PRODUCT: lines("while left.history:", "    pass")},
-    sign=crash.endless_loop,
+    sign=runs_out_of_time,
 )
 lab.mistake(
     "floats-into-ints",

@@ -2,20 +2,11 @@
 
 import re
 
+from leafgrade.authoring import raises
+
 from .reading import failed, part, ran
 
 SHAPE_ERROR = re.compile("mismatch|not aligned|broadcast|reshape")
-
-
-def raises(pattern):
-    search = re.compile(pattern).search
-
-    def sign(evidence):
-        return next(
-            (name for name, crash in evidence.crashes.items() if search(crash.message)), None
-        )
-
-    return sign
 
 
 def shape_error(evidence, example):
@@ -40,12 +31,6 @@ _unknown_name = raises(
 _leaf_has_no_operands = raises(
     "'NoneType' object has no attribute '(backward|history|requires|arr)"
 )
-
-
-def endless_loop(evidence):
-    return next(
-        (n for n, crash in evidence.crashes.items() if crash.verdict == "out-of-time"), None
-    )
 
 
 def tensor_for_array(evidence):

@@ -8,7 +8,13 @@ from leafgrade.authoring import Lab
 
 from .graphs import LEAF_NAMES, parsed, random_graph
 
-lab = Lab("The chain rule on a computation graph", cpu_seconds=1, memory_mb=256, seed=52817)
+lab = Lab(
+    "The chain rule on a computation graph",
+    tolerance=0.015,
+    cpu_seconds=1,
+    memory_mb=256,
+    seed=52817,
+)
 
 # No tensor is used twice, and nothing but ones arrives at a product.
 SIMPLE = ["a + b", "a @ b", "(a + b) @ c", "(a @ b) + c", "a @ (b + c)", "a + (b + c)"]

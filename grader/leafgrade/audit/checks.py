@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from leafgrade.audit.mutants import Mutant, mutants_of
-from leafgrade.judge.answers import answer
+from leafgrade.judge.answers import answer, with_floats
 from leafgrade.judge.case_set import CaseSet
 from leafgrade.judge.examiner import Examiner
 from leafgrade.judge.hypothesis_search import varied_cases
 from leafgrade.judge.pool import Pool
 from leafgrade.judge.runner import Runner
 from leafgrade.model import Result
+from leafgrade.sandbox.protocol import Reply
 from leafgrade.student_kit.samples import GIVEN_CODE, sample_tests
 
 SEEDS = 3
@@ -38,6 +39,7 @@ class Audit:
         wrong = dict(lab.solutions(lab.files.wrong_solutions))
         mistakes = {name: lab.with_mistake(name) for name in lab.declared.mistakes}
         yield self._documented()
+        yield self._zeros_fail()
         yield self._each(
             f"every right solution ({len(right)}, with the reference) passes all tests and samples",
             right,
@@ -73,6 +75,14 @@ class Audit:
             if topic.title not in sampled:
                 problems.append(f"topic {topic.id} has no sample: let `draw` vary its cases more")
         return Check("every topic is in the handout and the sample test", problems)
+
+    def _zeros_fail(self) -> Check:
+        problems = []
+        for name, cases in self._main.topics.items():
+            zeros = with_floats(cases.expected, lambda _: 0.0)
+            if zeros != cases.expected and cases.verdict(Reply(zeros)) == "passed":
+                problems.append(f"topic {name}: its answers are so small that 0 passes; lower it")
+        return Check("the tolerance tells each topic's answers from zeros", problems)
 
     def _each(
         self,
@@ -116,7 +126,8 @@ class Audit:
         if result.load_failure:
             yield _lost(result)
         elif name not in result.mistakes or {cause.mistake for cause in result.causes} - itself:
-            yield f"is diagnosed as: {' '.join(result.mistakes) or 'cause not recognised'}"
+            instead = " ".join(result.mistakes)
+            yield f"is diagnosed as {instead}" if instead else "shows on none of its examples"
 
     def _seeds_survived(self, runner: Runner, source: bytes) -> list[int]:
         by_seed = self._examiners.items()

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 from leafgrade.authoring.case import Case
 from leafgrade.authoring.draw import Draw
-from leafgrade.authoring.evidence import Evidence
+from leafgrade.authoring.signs import Sign
 from leafgrade.model import MistakeInfo, Rules, TopicInfo
 
 CaseMaker = Callable[[Draw], Case]
-Sign = Callable[[Evidence], str | None]
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class Lab:
         *,
         given: Sequence[str] = (),
         packages: Sequence[str] = (),
-        tolerance: float = 0.015,
+        tolerance: float = 0.0001,
         cpu_seconds: float = 2,
         memory_mb: int = 512,
         seed: int = 1,

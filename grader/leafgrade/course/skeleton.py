@@ -40,6 +40,11 @@ def skeleton_of(reference: str) -> str:
     return "".join(lines)
 
 
+def without_markers(reference: str) -> str:
+    lines = reference.splitlines(keepends=True)
+    return "".join(line for line in lines if line.strip() not in (BEGIN, END))
+
+
 def names_to_write(reference: str) -> tuple[str, ...]:
     """The top-level functions and classes that have a part for the student."""
     parts = student_parts(reference)

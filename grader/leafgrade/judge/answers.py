@@ -1,6 +1,6 @@
 """Expected values come from running the same probes on the reference. No one types them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -71,6 +71,14 @@ def _check_answer(case_set: CaseSet, place: int, right: Any, runner: Runner) -> 
             f"{opaque or shown(right)}, which cannot be marked right. Return numbers (not NaN), "
             f"strings, lists, dicts or arrays, and check any judge_{case.probe}."
         )
+
+
+def with_floats(value: Any, change: Callable[[float], float]) -> Any:
+    if isinstance(value, dict):
+        return {key: with_floats(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_floats(item, change) for item in value]
+    return change(value) if isinstance(value, float) else value
 
 
 def _strings(value: Any) -> Iterator[str]:

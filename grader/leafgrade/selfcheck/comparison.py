@@ -96,4 +96,4 @@ def shown(value: Any) -> str:
     text = np.array2string(
         array, precision=4, suppress_small=True, separator=", ", threshold=MOST_NUMBERS
     )
-    return f"{text[:LONGEST_VALUE]}  shape {array.shape}"
+    return f"{text[:LONGEST_VALUE]}  shape {array.shape}" if array.size else "an empty array"

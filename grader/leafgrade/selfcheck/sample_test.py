@@ -131,7 +131,7 @@ class SampleRun:
     def _report(self, heading: str, case: dict[str, Any], problems: list[str]) -> None:
         display = self.probes.display(case["probe"], _inputs(case))
         say(f"{heading} FAILED")
-        say(f"In {display['title']}:", 4)
+        say(f"Case: {display['title']}", 4)
         say("\n".join(problems), 4)
         say(textwrap.fill(f"Hint: {case['hint']}", 90), 4)
         if self.failures < FULLY_SHOWN_FAILURES:

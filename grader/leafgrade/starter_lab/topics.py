@@ -4,7 +4,7 @@ from leafgrade.authoring import Case, Lab
 
 from . import probes
 
-lab = Lab("Distances")
+lab = Lab("Distances", tolerance=0.001)
 
 
 @lab.topic(points=10)

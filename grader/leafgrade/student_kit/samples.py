@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from leafgrade.authoring.case import Case
 from leafgrade.course.loaded_lab import LoadedLab
-from leafgrade.judge.answers import answer
+from leafgrade.judge.answers import answer, with_floats
 from leafgrade.judge.case_set import CaseSet
 from leafgrade.judge.runner import Runner
 from leafgrade.selfcheck.arguments import defined_names
@@ -72,8 +72,4 @@ def _cases(lab: LoadedLab, test: SampleTest) -> list[dict[str, Any]]:
 
 def _tidy(value: Any) -> Any:
     """Drops the last digits, which differ between machines."""
-    if isinstance(value, dict):
-        return {key: _tidy(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_tidy(item) for item in value]
-    return round(value, 10) + 0.0 if isinstance(value, float) else value
+    return with_floats(value, lambda number: float(f"{number:.12g}"))

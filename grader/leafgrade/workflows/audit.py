@@ -18,7 +18,7 @@ def audit(lab: LoadedLab) -> bool:
         checks = Audit(pool)
         _refresh_derived_files(lab, cases_json(lab, checks.samples))
         for check in checks.checks():
-            print(f"{'FAIL' if check.problems else 'ok  '}  {check.claim}")
+            print(f"{'FAIL  not so:' if check.problems else 'ok   '} {check.claim}")
             for line in [*check.problems, *check.details]:
                 print(safe(f"        {line}"), flush=True)
             sound = sound and not check.problems

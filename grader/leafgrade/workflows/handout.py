@@ -7,6 +7,7 @@ from markupsafe import escape
 
 from leafgrade.course.author_errors import blaming
 from leafgrade.course.loaded_lab import LoadedLab
+from leafgrade.course.skeleton import without_markers
 from leafgrade.errors import UserError
 from leafgrade.judge.runner import Runner
 from leafgrade.sandbox.confinement import for_own_files
@@ -25,7 +26,9 @@ table {{ border-collapse: collapse }} th, td {{ border: 1px solid #ccd; padding:
 def handout(lab: LoadedLab, out: Path, with_earlier_solutions: bool) -> None:
     files = _files(lab)
     if with_earlier_solutions:
-        files |= {f"{name}.py": source.encode() for name, source in lab.given.items()}
+        files |= {
+            f"{name}.py": without_markers(source).encode() for name, source in lab.given.items()
+        }
     skeleton = out / f"{lab.info.name}.py"
     for name in [name for name in files if name.endswith(".py") and name != "SampleTest.py"]:
         if (out / name).exists() and (out / name).read_bytes() != files[name]:

@@ -61,3 +61,11 @@ def test_gradescope_and_brightspace_times(week):
     files |= {f"2-8 - B - Sep 15, 2021 1201 AM/{TWO}.py": RIGHT}
     week.take("class", files | {f"4-8 - D - Sep 14, 2021 1159 PM/{FOUR}.py": RIGHT})
     assert figures(week) == {ONE: (100, 10, 90), TWO: (100, 10, 90), FOUR: (100, 0, 100)}
+
+
+def test_the_summary_says_when_lateness_is_unknown(week, capsys):
+    week.take("m.zip", {moodle(11, f"{ONE}.py"): RIGHT})
+    assert "Lateness is unknown for 1 student" in capsys.readouterr().out
+    week.grade(roster=f"Identifier,ID number,Status\nParticipant 11,{ONE},Submitted - 1 min late")
+    assert "unknown" not in capsys.readouterr().out
+    assert week.rows[ONE].score == 90

@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from made_up_downloads import BLANK, ONE, RIGHT, THREE, TWO, WRONG, Assignment
+from made_up_downloads import BLANK, LAB, ONE, RIGHT, THREE, TWO, WRONG, Assignment
 
 from leafgrade.errors import UserError
 
@@ -95,3 +95,17 @@ def test_bad_overrides_are_refused_and_not_logged(week):
             week.override(srn, **options)
     assert not (week.out / "overrides.log").exists()
     assert week.override(TWO, score=100) == {ONE: "full", TWO: "full"}
+
+
+def test_a_set_mark_above_a_lowered_maximum_is_undecided(week):
+    week.take("class", {f"{ONE}.py": RIGHT})
+    week.override(ONE, score=50)
+    week.set("[points]\n" + "".join(f'"{topic.id}" = 1\n' for topic in LAB.topics))
+    assert week.grade() == {ONE: "needs-review"}
+    assert week.override(ONE, score=1) == {ONE: "part"}
+
+
+def test_no_id_is_suggested_when_several_are_as_close(week):
+    week.take("class", {f"{ONE}.py": RIGHT}, f"SRN\n{ONE}\nPES1UG19CS002")
+    with pytest.raises(UserError, match=r"PES1UG19CS00\. See marks.csv for the ids\.$"):
+        week.override("PES1UG19CS00", score=1)

@@ -10,6 +10,7 @@ from test_roster import PATTERN
 from leafgrade.course.course import Course
 from leafgrade.export.matching import Remark, fill
 from leafgrade.export.worksheet import read_worksheet
+from leafgrade.marks.notes import LATENESS_UNKNOWN
 from leafgrade.model import Row
 
 LAB = Course(None).lab("tensor")
@@ -129,8 +130,8 @@ def test_refusals_write_nothing(export, text, message):
     assert not filled.parent.exists()
 
 
-def row(number, *ids, status="graded", name=""):
-    return Row(srn(number), status, 0 if status == "missing" else 1, 3, name=name, platform_ids=ids)
+def row(number, *ids, status="graded", **more):
+    return Row(srn(number), status, 0 if status == "missing" else 1, 3, platform_ids=ids, **more)
 
 
 @pytest.mark.parametrize(
@@ -142,6 +143,8 @@ def row(number, *ids, status="graded", name=""):
         (["11,A,{1},,,10,Yes"], [row(2, "moodle:11", name="Team")], {}, ["CONFLICT"]),
         (["11,A,{1},,,10,Yes"], [row(2, name="A")], {}, ["NO_ROW", "NO_SLOT"]),
         (["11,A,{1},Submitted,,10,Yes"], [row(1, status="missing")], {}, ["NOT_DOWNLOADED"]),
+        (["11,A,{1},,,10,Yes"], [row(1, status="missing", flagged=True)], {}, ["MAYBE_MISSING"]),
+        (["11,A,{1},1 min late,,10,Yes"], [row(1, note=LATENESS_UNKNOWN)], {2: "3.33"}, ["LATE"]),
         (["11,A,{1},,,10,Yes", "12,B,{1},,,10,Yes"], [row(1)], {}, ["CONFLICT"]),
         (
             ["11,A,{1},,,10,Yes", "12,B,{2},,,10,Yes"],
@@ -157,6 +160,8 @@ def row(number, *ids, status="graded", name=""):
         "a team's number",
         "never by name",
         "handed in after the download",
+        "another row may be theirs",
+        "late, unknown to the class",
         "one SRN twice",
         "a file named for someone else",
     ],

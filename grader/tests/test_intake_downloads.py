@@ -19,6 +19,7 @@ from made_up_downloads import (
 )
 
 from leafgrade.errors import UserError
+from leafgrade.intake.one_file import read_one
 from leafgrade.marks.names import Names
 from leafgrade.settings import SRN_PATTERN
 
@@ -135,7 +136,10 @@ def test_any_id_works_beside_srns(week):
     ("name", "expected"),
     [(name, "") for name in ("week5.py", "main.py", "test.py", "v1.0.py", "Tensor (2).py")]
     + [(name, "") for name in ("lab_5_final.py", "MySolution.py", "week5 - Student One.py")]
-    + [(f"{id_}.py", id_) for id_ in ("12345", "s1", "w1234567", "ab.cd", "student_01", "mia")],
+    + [(f"{id_}.py", id_) for id_ in ("12345", "s1", "w1234567", "ab.cd", "student_01", "mia")]
+    + [(f"{id_}.py", id_) for id_ in ("a_1", "right_iterative", "lab.one", "one_mark", "o'ne")]
+    + [(f"{name}.py", "ab.c3") for name in ("ab.c3_final_v2", "ab.c3-Tensor", "lab5_ab.c3")]
+    + [("20231187_lab5.py", "20231187"), ("2021_lab5.py", ""), ("main_updated.py", "")],
 )
 def test_generic_names_are_no_id(name, expected):
     assert Names(re.compile(SRN_PATTERN), (), "tensor").free_id(name) == expected
@@ -191,3 +195,11 @@ def test_no_submissions_is_an_error(week):
         week.grade()
     with pytest.raises(UserError, match="damaged"):
         week.take("submissions.zip", zipped({f"{ONE}.py": RIGHT})[:-30])
+
+
+def test_a_file_given_in_the_wrong_place_is_pointed_out(week, capsys):
+    with pytest.raises(UserError, match="no submissions"):
+        week.take("class.csv", f"SRN\n{ONE}")
+    assert "--roster" in capsys.readouterr().out
+    with pytest.raises(UserError, match="no Python solution"):
+        read_one(week.write("submissions.zip", {f"{ONE}.py": RIGHT}))

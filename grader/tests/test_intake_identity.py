@@ -153,3 +153,59 @@ def test_a_zip_of_sections_is_a_class(week):
         "b.zip": zipped({f"{TWO}.py": WRONG}),
     }
     assert week.take("all.zip", sections) == {ONE: "full", TWO: "part"}
+
+
+@pytest.mark.parametrize(
+    ("name", "row"), [("one.two", "one.two"), ("one-mark", "one-mark"), ("one and me", "unknown")]
+)
+def test_a_roster_id_among_other_words_is_only_suggested(week, name, row):
+    marks = week.take("class", {f"{name}.py": RIGHT, "c.d_v2.py": RIGHT}, "Username\none\nc.d")
+    assert marks == {"ONE": "missing", row: "needs-review", "C.D": "full"}
+    (undecided,) = (row for row in week.rows.values() if row.score is None)
+    assert "--srn ONE " in undecided.note and week.rows["ONE"].flagged
+    assert week.override(undecided.srn, ignore=True) == {"ONE": "missing", "C.D": "full"}
+    assert not week.rows["ONE"].flagged
+
+
+def test_an_id_that_lost_its_zeros_is_suggested(week):
+    week.take("class", {"00123.py": RIGHT}, "Student ID\n123")
+    assert "--srn 123 " in week.rows["00123"].note
+
+
+@pytest.mark.parametrize("name", [ONE, "main"])
+def test_the_account_name_from_google_forms_suggests_the_owner(week, name):
+    files = {f"{ONE} - Student One.py": RIGHT, f"{name} - Student Two(1).py": WRONG}
+    marks = week.take("class", files, NAMES)
+    assert marks == {ONE: "full", TWO: "missing", "unknown": "needs-review"}
+    assert f"--srn {TWO}" in week.unknown.note
+    assert week.override(week.unknown.srn, owner=TWO) == {ONE: "full", TWO: "part"}
+
+
+def test_a_file_named_for_two_is_pointed_out_to_both(week):
+    week.take("class", {f"{ONE}_{TWO}.py": RIGHT}, NAMES)
+    assert "more than one student id" in week.unknown.note
+    assert all(week.unknown.srn in week.rows[srn].note for srn in (ONE, TWO))
+
+
+def test_a_tagged_name_is_the_same_student(week):
+    assert week.take("class", {"c.d.py": WRONG, "c.d_final.py": RIGHT}) == {"c.d": "needs-review"}
+
+
+def test_a_readable_copy_takes_the_place_of_a_refused_file(week):
+    files = {moodle(11, f"{ONE}.rar"): "Rar!", f"{TWO}.rar": "Rar!", f"{TWO}.py": RIGHT}
+    assert week.take("m.zip", files) == {ONE: "needs-review", TWO: "needs-review"}
+    assert week.take("unpacked", {f"{ONE}.py": RIGHT}) == {ONE: "full", TWO: "needs-review"}
+
+
+def test_another_weeks_worksheet_is_pointed_out(week, capsys):
+    week.take("m.zip", {moodle(91, f"{ONE}.py"): RIGHT}, WORKSHEET)
+    assert "No participant id" in capsys.readouterr().out
+    week.grade(roster=WORKSHEET.replace("Participant 1", "Participant 9"))
+    assert "No participant id" not in capsys.readouterr().out
+
+
+def test_a_flag_can_be_dismissed(week):
+    week.take("m.zip", {moodle(12, f"{ONE}.py"): RIGHT}, WORKSHEET)
+    assert f"override {TWO} --srn {TWO}" in week.rows[TWO].note
+    assert week.override(TWO, owner=TWO)[TWO] == "full"
+    assert not week.rows[TWO].flagged

@@ -207,3 +207,15 @@ def test_any_table_gives_distinct_students_or_a_message(tmp_path_factory, rows):
         assert str(error).startswith(f"{path}: ")
     else:
         assert 0 < len(students) == len({student.srn for student in students} - {""})
+
+
+@pytest.mark.parametrize(
+    ("top", "line"), [("", "{0}"), ("Student ID\n", "{0}"), ("Name;Username\n", "Student;{0}")]
+)
+def test_ids_with_and_without_digits_mix(roster, top, line):
+    ids = ["AB3", "20231187", "STUDENT_01", "A1", "S2", "C.DE", "FG", "O'HI"]
+    assert [s.srn for s in roster(top + "\n".join(map(line.format, ids)))] == ids
+
+
+def test_among_srns_a_plain_word_is_a_heading(roster):
+    assert [s.srn for s in roster(f"SRN\n{ONE}\nRepeaters\n{TWO}")] == [ONE, TWO]

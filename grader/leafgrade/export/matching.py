@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from leafgrade.export.worksheet import Slot, Worksheet, number_in
 from leafgrade.marks.names import row_id
+from leafgrade.marks.notes import LATENESS_UNKNOWN
 from leafgrade.model import Row
 from leafgrade.tables.columns import label
 
@@ -20,12 +21,14 @@ class Remark(Enum):
     NO_SLOT = "Not exported: in the class, but not found in the worksheet"
     NO_ROW = "Left alone: in the worksheet, but not found in the class"
     NOT_DOWNLOADED = "Left alone: Moodle has a submission that has not been graded"
+    MAYBE_MISSING = "Left alone: missing, but a file may be theirs. Settle that row first"
     MISSING = "Left alone: no submission. --zero-missing writes 0"
     LOCKED = "Left alone: locked in Moodle"
     EXCUSED = "Left alone: the cell holds a word. Clear it to have it filled"
     FILLED = "Left alone: the cell holds another mark. --overwrite replaces it"
     REPLACED = "Exported, replacing another mark"
     OTHER_SRN = "Exported by the platform's id, though the SRN differs"
+    LATE = "Exported with no penalty, though late. Give `grade` this worksheet as --roster"
     FLAGGED = "Exported, but worth a look"
 
 
@@ -49,7 +52,7 @@ def fill(sheet: Worksheet, rows: list[Row], zero_missing: bool, overwrite: bool)
         mark = sheet.written(row.score / row.max_score * sheet.maximum)
         if reason := _reason_to_leave(slot, row, mark, zero_missing, overwrite):
             detail = f"has {slot.content}, ours is {mark}" if slot.content else ""
-            filling.note(reason, *who, detail)
+            filling.note(reason, *who, row.note if reason is Remark.MAYBE_MISSING else detail)
             continue
         filling.marked.append((slot, row))
         if number_in(slot.content) != number_in(mark):
@@ -58,6 +61,8 @@ def fill(sheet: Worksheet, rows: list[Row], zero_missing: bool, overwrite: bool)
                 filling.note(Remark.REPLACED, *who, f"{slot.content} is now {mark}")
         if _srn_differs(slot, row):
             filling.note(Remark.OTHER_SRN, *who, f"graded as {row.srn}")
+        if slot.student.late and LATENESS_UNKNOWN in row.note and not row.overridden:
+            filling.note(Remark.LATE, *who)
         if row.flagged:
             filling.note(Remark.FLAGGED, *who, row.note)
     return filling
@@ -71,7 +76,9 @@ def _reason_to_leave(
         return None
     if slot.content and there is None:
         return Remark.EXCUSED
-    if row.status == "missing" and not row.overridden:
+    if row.status == "missing":
+        if row.flagged:
+            return Remark.MAYBE_MISSING
         if slot.student.late is not None:  # Moodle says on time or late, so it has something
             return Remark.NOT_DOWNLOADED
         if not zero_missing:
@@ -92,7 +99,7 @@ def _match(sheet: Worksheet, rows: list[Row], filling: Filling) -> list[tuple[Sl
         who = slot.student.srn, slot.student.name
         found = next((by_key[key] for key in _keys(slot) if key in by_key), [])
         seen.update(row.srn for row in found)
-        found = [row for row in found if row.status != "missing" or row.overridden] or found
+        found = [row for row in found if row.status != "missing"] or found
         if not found:
             filling.note(Remark.NO_ROW, *who)
         elif undecided := [row for row in found if row.score is None]:

@@ -26,6 +26,7 @@ class Upload(Struct, frozen=True, omit_defaults=True):
     time: datetime | None = None
     serial: int = 0  # Canvas's attachment id, which grows with time
     late: bool | None = None
+    dropbox: str = ""  # Brightspace's id of the assignment
 
     @property
     def platform(self) -> str:

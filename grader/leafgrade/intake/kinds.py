@@ -25,7 +25,7 @@ def kind_of(name: str, lab_name: str) -> tuple[Kind, str]:
     if _SYSTEM_FILE.fullmatch(name):
         return "litter", "made by the operating system or a tool"
     if _SAMPLE_TEST.fullmatch(name):
-        return "other", "a copy of SampleTest.py"
+        return "other", "the sample test, not a solution"
     if _PYTHON.fullmatch(name):
         return "code", ""
     if re.fullmatch(_HANDOUT % re.escape(lab_name.lower()), name):

@@ -11,6 +11,7 @@ _STRING_OR_COMMENT = re.compile(
 )
 _TOP_LEVEL = re.compile(r"^(?:class|def)[ \t]+([A-Za-z]\w*)", re.MULTILINE)
 _FUNCTION = re.compile(r"^([ \t]*)def[ \t]+(\w+)", re.MULTILINE)
+_DEFINED = re.compile(r"^[ \t]*(?:class|def)[ \t]+(\w+)", re.MULTILINE)
 _NOTHING = re.compile(r"(?:r?|pass|\.\.\.|return(?: None)?|raise NotImplemented.*)")
 
 
@@ -21,11 +22,17 @@ class Outline:
         code = _code(skeleton.encode())
         given = "|".join(_TOP_LEVEL.findall(code))
         self._definition = re.compile(rf"(?:class|def)[ \t]+(?:{given})\b")
+        self._names = set(_DEFINED.findall(code))
         self._to_write = {name for name, empty in _functions(code) if empty}
 
     def fits(self, source: bytes) -> bool:
         """Whether the file is based on the skeleton, filled in or not."""
         return bool(self._definition.search(source.decode(errors="replace")))
+
+    def likeness(self, source: bytes) -> float:
+        """From 0 to 1: of the names that the file or the skeleton defines, the share in both."""
+        names = set(_DEFINED.findall(_code(source)))
+        return len(names & self._names) / max(len(names | self._names), 1)
 
     def is_blank(self, source: bytes) -> bool:
         parts = [empty for name, empty in _functions(_code(source)) if name in self._to_write]

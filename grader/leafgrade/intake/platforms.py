@@ -17,8 +17,8 @@ _PATTERNS = {
         r"(?P<id>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_|(?=\.txt$))(?P<file>.+)"
     ),
     "d2l": re.compile(
-        r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>.*?\d{4}.*? \d{3,4}(?:\s?[APap][Mm])?)"
-        r"(?: - |$)(?P<file>.*)"
+        r"(?P<id>\d+)-(?P<dropbox>\d+) - (?P<name>.+?)"
+        r" - (?P<time>.*?\d{4}.*? \d{3,4}(?:\s?[APap][Mm])?)(?: - |$)(?P<file>.*)"
     ),
     "canvas": re.compile(
         r"(?:(?P<anonymous_late>LATE_)?anon_(?P<anonymous>[A-Za-z0-9]+)"
@@ -97,6 +97,7 @@ def _numbered(platform: str, match: re.Match[str]) -> Upload:
         time=_d2l_time(match["time"]) if platform == "d2l" else None,
         serial=int(match["serial"] or 0) if platform == "canvas" else 0,
         late=bool(match["late"]) if platform == "canvas" else None,
+        dropbox=match["dropbox"] if platform == "d2l" else "",
     )
 
 

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from leafgrade.intake.entry import WORK, Entry
 from leafgrade.intake.outline import Outline
 from leafgrade.marks.hand_ins import HandIn
-from leafgrade.marks.names import stem
-from leafgrade.marks.uploaders import without_canvas_number
+from leafgrade.marks.names import stem, without_canvas_number
 
 NOT_NAMED = "another file of the same student is named with their id"
 
@@ -39,14 +38,27 @@ class Sifter:
         platforms = {entry.upload.platform for entry in files if entry.upload}
         if len(by_uploader.keys() - {""}) > len(platforms):
             return finalists
-        return self._distinct(_most_like_code(finalists), is_late)
+        return self._distinct(self._readable(_most_like_code(finalists)), is_late)
+
+    def _readable(self, files: list[Entry]) -> list[Entry]:
+        """Without each refused file for which staff have since brought a readable one."""
+        copies = [e for e in files if e.kind == "code" and not (e.upload or e.unrelated)]
+        unread = [
+            entry
+            for entry in files
+            if entry.kind == "refused"
+            and any((c.seen, c.source != entry.source) > (entry.seen, False) for c in copies)
+        ]
+        self.reasons |= dict.fromkeys(unread, "a readable copy was given")
+        return [entry for entry in files if entry not in unread]
 
     def _sift(self, files: list[Entry], hand_in: HandIn, is_late: Rule) -> list[Entry]:
         srn = hand_in.owner.srn.upper()
 
         def is_named(entry: Entry) -> bool:
             name = "".join(entry.names[-1:])
-            return srn in (hand_in.names.srn_in(name), stem(name).upper())
+            ids = hand_in.names.srn_in(name), hand_in.names.free_id(name), stem(name)
+            return srn in map(str.upper, ids)
 
         files = _most_like_code(files)
         if not files[0].upload:

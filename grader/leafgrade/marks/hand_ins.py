@@ -1,6 +1,5 @@
 """Gathers the class's files by student."""
 
-import difflib
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -10,10 +9,9 @@ from leafgrade.intake.entry import Entry
 from leafgrade.marks import owners, uploaders
 from leafgrade.marks.names import Names, row_id
 from leafgrade.marks.owners import Owner
+from leafgrade.marks.suggestions import Suggester
 from leafgrade.settings import Settings
 from leafgrade.tables.roster import Student
-
-_MOST_SUGGESTIONS = 200  # past this the roster is for another class, and comparing is slow
 
 
 @dataclass
@@ -47,6 +45,8 @@ def gather(
     names = Names(settings.srn_pattern, {student.srn for student in students}, lab_name)
     roster = {s.srn: s for s in uploaders.with_claimed_srns(students, entries, names)}
     owned = owners.by_name([e for e in entries if not e.upload], names)
+    named = uploaders.by_letters(roster)
+    owners.check_accounts(owned, named)
     owners.follow_renames(owned)
     owned |= uploaders.by_platform([e for e in entries if e.upload], names, roster)
     owners.quarantine(owned, names)
@@ -58,39 +58,27 @@ def gather(
         hand_in.entries.append(entry)
         if owner.flag:
             hand_in.owner = hand_in.owner._replace(flag=owner.flag)
-    if roster:
-        _check_against_roster(hand_ins)
+    absent = [srn for srn, hand_in in hand_ins.items() if not hand_in.entries]
+    suggester = Suggester(absent, named, names)
+    for hand_in in hand_ins.values():
+        if not hand_in.student and (roster or hand_in.owner.doubt):
+            hand_in.owner = _questioned(hand_in, suggester)
     for decision in decisions:
         _apply(decision, hand_ins, names)
     return hand_ins
 
 
-def _check_against_roster(hand_ins: dict[str, HandIn]) -> None:
-    absent = [srn for srn, hand_in in hand_ins.items() if not hand_in.entries]
-    strangers = [h for h in hand_ins.values() if not h.student and not h.owner.doubt]
-    for count, hand_in in enumerate(strangers):
-        owner = hand_in.owner
-        near = _nearest(owner.srn.upper(), absent) if count < _MOST_SUGGESTIONS else ""
-        problem = f"{owner.srn} is not on the roster."
-        if near or not owner.firm:
-            hand_in.owner = owner._replace(doubt=problem, suggestion=near)
-        else:
-            hand_in.owner = owner._replace(flag=f"{problem} {owner.flag}".strip())
-
-
-def _nearest(srn: str, absent: list[str]) -> str:
-    """The absent student whose id is one slip of the finger away, or two in an unlike id."""
-    slips = [other for other in absent if _one_slip(srn, other)]
-    return next(
-        iter(difflib.get_close_matches(srn, slips or absent[:500], 1, 0.7 if slips else 0.84)), ""
-    )
-
-
-def _one_slip(first: str, second: str) -> bool:
-    """One character wrong, added or left out, or two neighbours swapped."""
-    start = next((n for n, char in enumerate(first) if char != second[n : n + 1]), len(first))
-    a, b = first[start:], second[start:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+def _questioned(hand_in: HandIn, suggester: Suggester) -> Owner:
+    """The owner of a row that is in doubt or off the roster, with whose it may really be."""
+    owner, entries = hand_in.owner, hand_in.entries
+    if owner.doubt:
+        return owner._replace(
+            suggestions=owner.suggestions or suggester.from_names(entries, owner.srn)
+        )
+    problem = f"{owner.srn} is not on the roster."
+    if (near := suggester.for_stranger(owner.srn, entries)) or not owner.firm:
+        return owner._replace(doubt=problem, suggestions=near)
+    return owner._replace(flag=f"{problem} {owner.flag}".strip())
 
 
 def _apply(decision: Decision, hand_ins: dict[str, HandIn], names: Names) -> None:

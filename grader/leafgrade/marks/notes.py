@@ -8,6 +8,7 @@ from leafgrade.intake.entry import Entry
 from leafgrade.marks.hand_ins import HandIn
 from leafgrade.model import Row
 
+LATENESS_UNKNOWN = "Lateness is unknown, so nothing is taken off."
 DIGEST_PREFIX = 8
 _MOST_LISTED = 6
 
@@ -53,7 +54,7 @@ def dispute(hand_in: HandIn, scores: dict[Entry, float | None]) -> str:
     best = max(scores, key=lambda entry: (entry.kind == "code", scores[entry] or 0))
     options = ["--file", handle(best, hand_in.entries)]
     if hand_in.owner.doubt:
-        options += ["--srn", hand_in.owner.suggestion or "REAL_ID"]
+        options += ["--srn", _likely_id(hand_in)]
     elif len({entry.uploader for entry in scores} - {""}) > 1:
         return (
             f"More than one account handed in under this id: {'; '.join(files)}. Give the other "
@@ -67,11 +68,17 @@ def dispute(hand_in: HandIn, scores: dict[Entry, float | None]) -> str:
 
 def whose(hand_in: HandIn, entry: Entry, score: float) -> str:
     owner = hand_in.owner
-    guess = f" It may be {owner.suggestion}'s." if owner.suggestion else ""
+    guess = " or ".join(f"{srn}'s" for srn in owner.suggestions[:_MOST_LISTED])
+    guess = guess and f" It may be {guess}."
     return (
         f"{entry.file} would get {score:g}. {owner.doubt}{guess} Say whose it is: "
-        f"{command(owner.srn, '--srn', owner.suggestion or 'REAL_ID')} (or --ignore to drop it)."
+        f"{command(owner.srn, '--srn', _likely_id(hand_in))} (or --ignore to drop it)."
     )
+
+
+def _likely_id(hand_in: HandIn) -> str:
+    suggestions = hand_in.owner.suggestions
+    return suggestions[0] if len(suggestions) == 1 else "REAL_ID"
 
 
 def no_result(entry: Entry, srn: str, fault: str) -> str:

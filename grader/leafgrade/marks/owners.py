@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from leafgrade.gradebook.store import digest_of
 from leafgrade.intake.entry import WORK, Entry
-from leafgrade.marks.names import Names
+from leafgrade.marks.names import Names, account_name, letters
 
 
 class Owner(NamedTuple):
     srn: str  # the row's id
     doubt: str = ""  # why a person must say whose the file is
-    suggestion: str = ""
+    suggestions: tuple[str, ...] = ()  # whose it may be
     flag: str = ""  # worth a look, though the owner is known
     firm: bool = True  # not merely a name that could be an id
 
@@ -37,7 +37,8 @@ def by_name(entries: list[Entry], names: Names) -> dict[Entry, Owner]:
         if folder_id and not (owner and owner.firm):
             owners[entry] = Owner(folder_id, firm=False)
         elif not owner:
-            nobody = _unknown(entry.file, "It has no student id in its name.")
+            count = "more than one" if any(map(names.srns_in, entry.names)) else "no"
+            nobody = _unknown(entry.file, f"It has {count} student id in its name.")
             owners[entry] = nameless.setdefault((entry.names, entry.digest or entry.file), nobody)
     return owners
 
@@ -56,6 +57,20 @@ def _personal_folders(
             elif owner and (owner.firm or (entry.kind == "code" and not entry.unrelated)):
                 shared.add(folder)
     return {folder: free for folder, free in personal.items() if folder not in shared}
+
+
+def account_holder(entry: Entry, named: dict[str, str]) -> str:
+    """The student on the roster whose name Google Forms has put on the file, or on its zip."""
+    return next(filter(None, (named.get(letters(account_name(n))) for n in entry.names)), "")
+
+
+def check_accounts(owners: dict[Entry, Owner], named: dict[str, str]) -> None:
+    """A file with one student's id and another's account name gets a row to itself."""
+    listed = set(named.values())
+    for entry, owner in owners.items():
+        if owner.srn in listed and account_holder(entry, named) not in ("", owner.srn):
+            doubt = f"It is named for {owner.srn}, but bears another student's account name."
+            owners[entry] = _unknown(entry.file, doubt)
 
 
 def follow_renames(owners: dict[Entry, Owner]) -> None:

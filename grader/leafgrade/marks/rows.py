@@ -118,9 +118,11 @@ class Marker:
         if hand_in.owner.doubt:
             return notes.added(row, notes.whose(hand_in, mark.entry, mark.score))
         doubt = self._passed_over(mark, hand_in)
+        flagged = row.flagged or bool(doubt)
+        dismissal = f"If all is well: {notes.command(row.srn, '--srn', row.srn)}" * flagged
         return replace(
-            notes.added(row, self._lateness(mark, row.srn), doubt),
-            flagged=row.flagged or bool(doubt),
+            notes.added(row, self._lateness(mark, row.srn), doubt, dismissal),
+            flagged=flagged,
             status="did-not-load" if failure else "graded",
             score=mark.score,
             raw_score=mark.raw,
@@ -134,12 +136,12 @@ class Marker:
         if srn.upper() in self._settings.waivers:
             return "Late; the penalty is waived." if late else ""
         if late is None:
-            return "Lateness is unknown, so nothing is taken off."
+            return notes.LATENESS_UNKNOWN
         return f"Late: {mark.raw:g} less a penalty of {mark.penalty:g}." if late else ""
 
     def _passed_over(self, mark: Mark, hand_in: HandIn) -> str:
         """Asks for a look if a file of the same attempt was refused, or would do better."""
-        if any(decision.file for decision in hand_in.decisions):
+        if any(d.file or d.owner == d.srn for d in hand_in.decisions):
             return ""
         for entry in hand_in.entries:
             if entry is mark.entry or self._sifter.reasons.get(entry) != NOT_NAMED:

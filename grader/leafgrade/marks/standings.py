@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from leafgrade.gradebook.decision import Decision, in_force
 from leafgrade.gradebook.store import Gradebook
+from leafgrade.intake.entry import Entry
 from leafgrade.intake.outline import Outline
 from leafgrade.marks import notes
 from leafgrade.marks.attempts import Sifter
@@ -17,7 +18,17 @@ from leafgrade.settings import Settings
 
 def hand_ins_of(book: Gradebook, settings: Settings, *proposed: Decision) -> dict[str, HandIn]:
     decisions = [*in_force(book.decisions()).values(), *proposed]
-    return gather(book.entries(), book.roster(), decisions, settings, book.lab.name)
+    return gather(counted_entries(book), book.roster(), decisions, settings, book.lab.name)
+
+
+def counted_entries(book: Gradebook) -> list[Entry]:
+    withdrawn = _withdrawals(book)
+    return [entry for entry in book.entries() if (entry.source, entry.seen) not in withdrawn]
+
+
+def _withdrawals(book: Gradebook) -> dict[tuple[str, int], str]:
+    """Staff can ignore all that one run took from a source. Its path then stands for the row."""
+    return {(d.srn, d.run): d.reason for d in in_force(book.decisions()).values() if d.ignore}
 
 
 def standings(book: Gradebook, settings: Settings) -> Standings:
@@ -26,8 +37,13 @@ def standings(book: Gradebook, settings: Settings) -> Standings:
     sifter = Sifter(Outline(book.lab.skeleton), lru_cache(16)(book.source))
     marker = Marker(settings, results, sifter)
     hand_ins = hand_ins_of(book, settings)
-    suggested = {h.owner.suggestion: h.owner.srn for h in hand_ins.values() if h.entries}
-    ignored = [IgnoredFile(e.file, e.reason) for e in book.entries() if e.kind == "litter"]
+    ignored, withdrawn = [], _withdrawals(book)
+    for entry in book.entries():
+        if reason := withdrawn.get((entry.source, entry.seen)):
+            ignored.append(IgnoredFile(entry.file, f"ignored by staff: {reason}"))
+        elif entry.kind == "litter":
+            ignored.append(IgnoredFile(entry.file, entry.reason))
+    suggested: dict[str, str] = {}
     rows = []
     for _, hand_in in sorted(hand_ins.items()):
         digests = hand_in.digests
@@ -42,11 +58,14 @@ def standings(book: Gradebook, settings: Settings) -> Standings:
                 ignored.append(IgnoredFile(entry.file, f"one of several for {hand_in.owner.srn}"))
         if row is None:
             continue
-        if row.status == "missing" and row.srn in suggested:
-            row = notes.added(
-                replace(row, flagged=True), f"The row {suggested[row.srn]} may be theirs."
-            )
+        suggested |= dict.fromkeys(hand_in.owner.suggestions, row.srn)
         rows.append(_decided(row, hand_in, digests))
+    rows = [
+        notes.added(replace(row, flagged=True), f"The row {suggested[row.srn]} may be theirs.")
+        if row.status == "missing" and row.srn in suggested
+        else row
+        for row in rows
+    ]
     ignored.sort(key=lambda file: (file.file, file.reason))
     similar = _still_true(book.similar(), rows)
     return Standings(book.lab, settings.points, rows, ignored, similar, book.assignment.made_up)
@@ -82,8 +101,10 @@ def _decided(row: Row, hand_in: HandIn, digests: tuple[str, ...]) -> Row:
         doubts.append(f"The submission has changed since the override{earned}.")
     if marked and marked.max_score != row.max_score:
         doubts.append(f"The maximum has changed since: it was set out of {marked.max_score:g}.")
+        if (row.score or 0) > row.max_score:
+            row = replace(row, status="needs-review", score=None)
     if doubts:
-        doubts.append(f"Repeat the override, or take it back: {notes.command(row.srn, '--undo')}")
+        doubts.append(f"Override it again, or take it back: {notes.command(row.srn, '--undo')}")
     return replace(notes.added(row, *doubts), overridden=True, flagged=row.flagged or bool(doubts))
 
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from msgspec.structs import replace
 
 from leafgrade.intake.entry import WORK, Entry, Upload
-from leafgrade.marks.names import Names, row_id, stem
+from leafgrade.marks.names import Names, letters, row_id, without_canvas_number
 from leafgrade.marks.owners import Owner
 from leafgrade.tables.roster import Student
 
@@ -22,12 +22,11 @@ def by_platform(
         claims = {key: _free_claims(files[key], uploads[key], names) for key in files}
     taken = set(known.values())
     claimants = Counter(srn for key in files if key not in known for srn in claims[key])
-    spelled = Counter(_letters(student.name) for student in roster.values())
-    named = {_letters(s.name): srn for srn, s in roster.items() if spelled[_letters(s.name)] == 1}
+    named = by_letters(roster)
 
     owners = {}
     for key, upload in uploads.items():
-        namesake = named.get(_letters(upload.name), "") if _letters(upload.name) else ""
+        namesake = named.get(letters(upload.name), "")
         own = claims[key] - taken
         if len(own) > 1:
             own = own & {namesake} or {srn for srn in own if claimants[srn] == 1}
@@ -39,7 +38,7 @@ def by_platform(
             claimed = " and ".join(sorted(claims[key]))
             problem = f"named for {claimed}" if claimed else "with no student id in its name"
             doubt = f"{upload.name or 'Someone'} ({key}) handed in a file {problem}."
-            owner = Owner(row_id(key.replace(":", "-")), doubt, namesake)
+            owner = Owner(row_id(key.replace(":", "-")), doubt, (namesake,) if namesake else ())
         owners.update(dict.fromkeys(files[key], owner))
     return owners
 
@@ -93,12 +92,8 @@ def _free_claims(files: list[Entry], upload: Upload, names: Names) -> set[str]:
     return set(map(names.free_id, own)) - {""}
 
 
-def without_canvas_number(name: str) -> str:
-    """Canvas turns a name that is used again into name-1, name-2 and so on."""
-    base, _, number = stem(name).rpartition("-")
-    return base if base and number.isdigit() and len(number) < 3 else stem(name)
-
-
-def _letters(name: str) -> str:
-    """Equal for "One, Student", "Student One" and Canvas's "onestudent"."""
-    return "".join(sorted(filter(str.isalpha, name.casefold())))
+def by_letters(roster: dict[str, Student]) -> dict[str, str]:
+    """The id for each name that only one student has."""
+    spelled = {srn: letters(student.name) for srn, student in roster.items()}
+    counts = Counter(spelled.values())
+    return {name: srn for srn, name in spelled.items() if name and counts[name] == 1}

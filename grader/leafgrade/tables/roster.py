@@ -12,7 +12,7 @@ from leafgrade.errors import UserError
 from leafgrade.tables.columns import Columns, find_columns, first_headed, label
 from leafgrade.tables.table import Line, Table, read_tables
 
-_ID = re.compile(r"\w[\w./+-]{0,63}")
+_ID = re.compile(r"(?!(?i:n/a|tbd)$)\w[\w./+'-]{0,63}")
 _STAFF = re.compile("ta|teachingassistant|.*teacher|instructor|reader|grader|manager|observer")
 _NOT_A_PERSON = re.compile(r"(?:grand)?total(?:students)?\d*|count|average")
 _NOT_IN_CANVAS_CLASS = ("pointspossible", "studenttest", "teststudent")
@@ -79,13 +79,13 @@ def _students(columns: Columns, srn_pattern: re.Pattern[str]) -> Iterator[tuple[
     if not (columns.ids or columns.logins or columns.platform):
         return
     status = first_headed(columns.header, "status") if columns.platform == "moodle" else None
-    # Where ids have digits, a word among them is a heading or a total.
-    numbered = {
+    # Among SRNs, a plain word is a heading. Among other ids, it may well be one.
+    of_srns = {
         at
         for at in columns.ids
-        if sum(bool(re.search(r"\d", line[at])) for line in columns.body) >= len(columns.body) / 2
+        if sum(bool(srn_pattern.search(line[at])) for line in columns.body) >= len(columns.body) / 2
     }
-    for line in columns.body:
+    for line in columns.body[_has_unknown_header(columns) :]:
         name = " ".join(" ".join(line[at] for at in columns.names).split())
         if _is_no_student(line, name, columns):
             continue
@@ -93,12 +93,20 @@ def _students(columns: Columns, srn_pattern: re.Pattern[str]) -> Iterator[tuple[
         keys = [f"login:{login.lower()}" for login in logins]
         on_platform = re.findall(r"(?<!\d)(\d+)(?:\.0+)?$", line[columns.platform_id])
         keys[:0] = [f"{columns.platform}:{number}" for number in on_platform]
-        ids = [_id(line, at, srn_pattern, at in numbered) for at in columns.ids]
+        ids = [_id(line, at, srn_pattern, at in of_srns) for at in columns.ids]
         ids += logins + [f"{columns.platform}-{number}" for number in on_platform]
         if srn := next(filter(None, ids), ""):
             yield line, Student(srn.upper(), name, tuple(dict.fromkeys(keys)), _late(line[status]))
         elif re.search(r"[^\W\d]", name) and (columns.ids or sum(map(bool, line.cells)) > 1):
             raise UserError(f"row {line.number} ({name!r}) has no id. Add it, or delete the row.")
+
+
+def _has_unknown_header(columns: Columns) -> bool:
+    """Whether a list with no header that we know starts with a word such as Matricule."""
+    if columns.header.cells or not columns.ids:
+        return False
+    first, *rest = (line[columns.ids[0]] for line in columns.body)
+    return first.isalpha() and first.istitle() and not all(map(str.isalpha, rest))
 
 
 def _is_no_student(line: Line, name: str, columns: Columns) -> bool:
@@ -118,7 +126,7 @@ def _plain(cell: str) -> str:
     return re.sub("@.*", "", text.strip("#='\" "))
 
 
-def _id(line: Line, column: int, srn_pattern: re.Pattern[str], needs_digit: bool) -> str:
+def _id(line: Line, column: int, srn_pattern: re.Pattern[str], among_srns: bool) -> str:
     text = _plain(line[column])
     if re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", text, re.IGNORECASE):
         raise UserError(
@@ -128,7 +136,7 @@ def _id(line: Line, column: int, srn_pattern: re.Pattern[str], needs_digit: bool
     if srn_pattern.fullmatch(joined := "".join(text.split())):
         return joined
     text = re.sub(r"^(\d+)[.,]0+$", r"\1", text)
-    return text if _ID.fullmatch(text) and (re.search(r"\d", text) or not needs_digit) else ""
+    return text if _ID.fullmatch(text) and not (among_srns and text.isalpha()) else ""
 
 
 def _late(status: str) -> bool | None:

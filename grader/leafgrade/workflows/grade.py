@@ -1,6 +1,7 @@
 """`leafgrade grade`: takes submissions into the gradebook, grades what is new, and publishes."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from leafgrade import settings
@@ -10,13 +11,17 @@ from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
 from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
 from leafgrade.intake.entry import Entry
 from leafgrade.intake.history import is_another_download, merge
+from leafgrade.intake.other_assignment import evidence
+from leafgrade.intake.outline import Outline
 from leafgrade.intake.scan import Scan
 from leafgrade.judge.grader import grade_all, result_key
 from leafgrade.judge.pool import usable_cores
 from leafgrade.marks.lateness import with_worksheet_lateness
-from leafgrade.marks.standings import hand_ins_of
-from leafgrade.model import LabInfo
+from leafgrade.marks.notes import LATENESS_UNKNOWN
+from leafgrade.marks.standings import counted_entries, hand_ins_of
+from leafgrade.model import LabInfo, Row
 from leafgrade.reports.terminal import print_summary, progress, safe
+from leafgrade.reports.text import counted
 from leafgrade.sandbox.confinement import Confinement
 from leafgrade.settings import Settings
 from leafgrade.tables.roster import Student, read_roster
@@ -47,12 +52,17 @@ def grade(
             )
         course = course.resolve() if course else book.course
         loaded = Course(course).lab(last.lab.name if last else lab)
-        chosen = _settings(out, loaded.info)
+        settings_file = out / settings.FILE_NAME
+        chosen = settings.read(settings_file, loaded.info)
         roster_file, students = _roster(book, roster, chosen)
         run = last.runs + 1 if last else 1
         sources, entries = _take_in(book, given, loaded.info, chosen, run)
         if not last:
             _refuse_empty_class(entries, submissions)
+            _refuse_wrong_lab(entries, loaded.info, is_named=bool(lab))
+        # Only now, so that a refused first run ties the folder to no lab.
+        if not os.path.lexists(settings_file):
+            write_atomically(settings_file, settings.default_text(loaded.info).encode())
         assignment = Assignment(
             loaded.info,
             chosen.rules,
@@ -74,12 +84,30 @@ def grade(
         print(f"Graded {len(due):,} new or changed file{'s' * (len(due) != 1)}.")
         current = publish(book)
     print_summary(current, out)
-    if unused := sorted(chosen.waivers - {row.srn.upper() for row in current.rows}):
-        print(safe(f"\nNo row has the id of these waivers: {', '.join(unused)}."))
-    if any(row.status == "needs-review" for row in current.rows):
-        print(
-            safe(f"\nAdd `--out {out}` to the commands in the notes, or run them in that folder.")
+    for line in _advice(current.rows, entries, students, chosen, out):
+        print(safe(f"\n{line}"))
+
+
+def _advice(
+    rows: list[Row], entries: list[Entry], students: list[Student], chosen: Settings, out: Path
+) -> Iterator[str]:
+    uploaders = {e.uploader for e in entries if e.uploader.startswith("moodle:")}
+    listed = {id_ for s in students for id_ in s.platform_ids if id_.startswith("moodle:")}
+    if uploaders and listed and uploaders.isdisjoint(listed):
+        yield (
+            "No participant id in the roster matches the download. Moodle numbers each assignment "
+            "afresh: give this assignment's grading worksheet as --roster."
         )
+    if unknown := sum(LATENESS_UNKNOWN in row.note for row in rows):
+        yield (
+            f"Lateness is unknown for {counted(unknown, 'student')}, so no penalty is taken. For "
+            "Moodle, give the grading worksheet as --roster; for Blackboard, Brightspace or "
+            "Gradescope, set `due` in settings.toml; for loose files, use override --score."
+        )
+    if unused := sorted(chosen.waivers - {row.srn.upper() for row in rows}):
+        yield f"No row has the id of these waivers: {', '.join(unused)}."
+    if any(row.status == "needs-review" or row.flagged for row in rows):
+        yield f"Add `--out {out}` to the commands in the notes, or run them in that folder."
 
 
 def _source(path: Path, out: Path) -> Path:
@@ -89,15 +117,10 @@ def _source(path: Path, out: Path) -> Path:
         raise UserError(f"{path} is also the output folder. Choose another with --out.")
     if holds_gradebook(path):
         raise UserError(f"{path} is an output folder. To regrade it, give it as --out, alone.")
+    if path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        print(safe(f"{path} is a table, not a submission. Give a class list with --roster."))
     # A link to a file keeps its own name, which may be the id.
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
-
-
-def _settings(out: Path, lab: LabInfo) -> Settings:
-    path = out / settings.FILE_NAME
-    if not os.path.lexists(path):
-        write_atomically(path, settings.default_text(lab).encode())
-    return settings.read(path, lab)
 
 
 def _roster(
@@ -122,12 +145,18 @@ def _take_in(
     sources = [path for path in known if not any(folder in known for folder in path.parents)]
     wanted = {place for path in given for place in (path, *path.parents)}
     earlier, scans = book.entries(), {}
+    known_class, outline = counted_entries(book), Outline(lab.skeleton)
     for source in sources:
         if (source in wanted or not given) and source.exists():
             scan = Scan(source, lab, chosen.srn_pattern, book.add_source)
             found = list(scan.entries(holds_gradebook))
             if not given and is_another_download(source, earlier, found):
                 print(safe(f"Left out {source}: it is now another download. To add it, name it."))
+            elif why := evidence(found, known_class, lambda d: outline.likeness(book.source(d))):
+                raise UserError(
+                    f"{source} looks like another assignment's: {why}. Nothing was changed. Give "
+                    f"it an --out of its own or, if its files belong in {book.out}, name each one."
+                )
             else:
                 scans[source] = found
     return sources, merge(earlier, scans, run)
@@ -140,6 +169,21 @@ def _refuse_empty_class(entries: list[Entry], submissions: list[Path]) -> None:
         raise UserError(
             f"There are no submissions in {', '.join(map(str, submissions))}. Give a platform's "
             "download, or a folder of .py files."
+        )
+
+
+def _refuse_wrong_lab(entries: list[Entry], lab: LabInfo, is_named: bool) -> None:
+    code = [entry for entry in entries if entry.kind == "code"]
+    if is_named and len(code) == 1:  # one student's slip, and the TA is sure of the lab
+        return
+    if (
+        code
+        and all(e.unrelated for e in code)
+        and Outline(lab.skeleton).fits(lab.skeleton.encode())
+    ):
+        raise UserError(
+            f"No file defines any class or function of the lab {lab.name}, so nothing was graded. "
+            "Name their lab with --lab, and a course of your own with --course."
         )
 
 

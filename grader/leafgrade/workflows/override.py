@@ -16,7 +16,7 @@ from leafgrade.intake.members import as_text
 from leafgrade.marks import notes
 from leafgrade.marks.hand_ins import HandIn
 from leafgrade.marks.names import row_id
-from leafgrade.marks.standings import hand_ins_of
+from leafgrade.marks.standings import counted_entries, hand_ins_of
 from leafgrade.reports.terminal import safe
 from leafgrade.workflows.publish import publish
 
@@ -43,14 +43,16 @@ def override(
     with Gradebook.open(out) as book:
         chosen = settings.read(out / settings.FILE_NAME, book.lab)
         hand_ins = hand_ins_of(book, chosen)
-        hand_in = _row(srn, hand_ins)
         now = datetime.now().astimezone().isoformat(" ", "seconds")
         user = as_text(os.environ.get("USER") or os.environ.get("USERNAME") or "staff")
-        decision = Decision(
-            hand_in.owner.srn, reason, user, now, book.assignment.runs, ignore=ignore
-        )
+        decision = Decision(srn, reason, user, now, book.assignment.runs, ignore=ignore)
+        if not decides and _key(srn) not in hand_ins and (source := _source(srn, book)):
+            _withdraw(replace(decision, srn=source), book)
+            return
+        hand_in = _row(srn, hand_ins)
+        decision = replace(decision, srn=hand_in.owner.srn)
         if undo:
-            decision = replace(decision, undoes=_last_decision(hand_in, book))
+            decision = replace(decision, undoes=_last_decision(decision.srn, book))
         if file:
             entry = _file(as_text(file), hand_in)
             decision = replace(decision, file=entry.location, digest=entry.digest)
@@ -70,19 +72,47 @@ def override(
                 print(safe(f"\n{row.srn} still needs a decision. {row.note}"))
 
 
+def _source(given: str, book: Gradebook) -> str:
+    """The zip or folder of this path, if `grade` was given it."""
+    path = Path(given)
+    spellings = {as_text(str(p)) for p in (path.resolve(), path.parent.resolve() / path.name)}
+    return next((entry.source for entry in book.entries() if entry.source in spellings), "")
+
+
+def _withdraw(decision: Decision, book: Gradebook) -> None:
+    """Ignores the files that last came from a source, or undoes that."""
+    runs = [entry.seen for entry in counted_entries(book) if entry.source == decision.srn]
+    if not decision.ignore:
+        decision = replace(decision, undoes=_last_decision(decision.srn, book))
+    elif runs:
+        decision = replace(decision, run=max(runs))
+    else:
+        raise UserError(f"{decision.srn} is ignored already. --undo brings it back.")
+    book.save_decision(decision)
+    print(safe(f"Logged for {decision.srn}: {decision.action}."))
+    publish(book)
+
+
+def _key(srn: str) -> str:
+    return row_id(as_text(srn).strip().removesuffix(".py")).upper()
+
+
 def _row(srn: str, hand_ins: dict[str, HandIn]) -> HandIn:
-    key = row_id(as_text(srn).strip().removesuffix(".py")).upper()
-    if key not in hand_ins:
-        near = difflib.get_close_matches(key, hand_ins, n=1, cutoff=0.8)
-        mend = f"Did you mean {hand_ins[near[0]].owner.srn}?" if near else "See marks.csv."
-        raise UserError(
-            f"There is no row {srn}. {mend} For a student with no file, add a --roster."
-        )
-    return hand_ins[key]
+    key = _key(srn)
+    if key in hand_ins:
+        return hand_ins[key]
+    near = difflib.get_close_matches(key, hand_ins, n=2, cutoff=0.8)
+    ratios = [difflib.SequenceMatcher(None, other, key).ratio() for other in near]
+    if near and ratios.count(ratios[0]) == 1:
+        mend = f"Did you mean {hand_ins[near[0]].owner.srn}?"
+    elif any(hand_in.student for hand_in in hand_ins.values()):
+        mend = "See marks.csv for the ids."
+    else:
+        mend = "See marks.csv for the ids. For a student with no file, add a --roster."
+    raise UserError(f"There is no row {srn}. {mend}")
 
 
-def _last_decision(hand_in: HandIn, book: Gradebook) -> int:
-    srn = hand_in.owner.srn
+def _last_decision(srn: str, book: Gradebook) -> int:
     for place, decision in reversed(in_force(book.decisions()).items()):
         if srn.upper() in (decision.srn.upper(), decision.owner.upper()):
             return place

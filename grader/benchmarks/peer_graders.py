@@ -64,7 +64,7 @@ class Peers:
         """Read from the peer's own results, to show that it really graded."""
         name = {"gradescope_utils": "{}.json", "otter": "{}/results.json"}[peer]
         paths = [self._folder / name.format(file.stem) for file in files]
-        results = [json.loads(path.read_bytes()) for path in paths if path.exists()]
+        results = [json.loads(path.read_bytes() or "{}") for path in paths if path.exists()]
         scores = [sum(test.get("score", 0) for test in r.get("tests", ())) for r in results]
         return scores.count(self._topics)
 

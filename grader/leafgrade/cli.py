@@ -107,7 +107,10 @@ def explain(
 @option("--undo", is_flag=True, help="Take back the row's last override.")
 @out_option
 def override(out: Path | None, **decision: Any) -> None:
-    """Set a mark, or settle a needs-review row."""
+    """Set a mark, or settle a needs-review row.
+
+    With --ignore or --undo, SRN can also be the path of a download that was graded by mistake.
+    """
     from leafgrade.workflows.override import override
 
     override(output_folder(out), **decision)

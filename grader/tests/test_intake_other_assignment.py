@@ -28,9 +28,11 @@ def download(platform, week, first, second):
 @pytest.mark.parametrize("platform", NAMES)
 def test_another_assignment_is_refused(week, platform, name):
     assert week.take("5/submissions.zip", download(platform, 5, RIGHT, WRONG)) == MARKS
-    code = (ENGINE, MODULES) if platform == "canvas" else (WRONG, RIGHT)
+    files = download(platform, 6, WRONG, RIGHT)
+    if platform == "canvas":  # its ids hold for every week, so only the code can tell
+        files = {NAMES[platform](n, f"s{n}", 6): ENGINE + b"#" * n for n in range(1, 6)}
     with pytest.raises(UserError, match="another assignment's"):
-        week.take(name, download(platform, 6, *code))
+        week.take(name, files)
     (week.folder / name).unlink()
     assert week.grade() == MARKS
 
@@ -53,7 +55,13 @@ def test_a_wrong_source_can_be_taken_out(week, name):
 
 
 def test_a_first_run_with_the_wrong_lab_binds_nothing(week):
-    folder = week.write("class", {f"{ONE}.py": MODULES})
+    folder = week.write("class", {f"s{n}.py": MODULES for n in range(5)})
     with pytest.raises(UserError, match=r"--lab.*--course"):
         week.grade(folder)
-    assert week.grade(folder, lab="modules") == {ONE: "full"}
+    assert list(week.grade(folder, lab="modules").values()) == ["full"] * 5
+
+
+def test_a_few_unrelated_files_get_their_rows(week):
+    assert week.take("class", {f"{ONE}.py": "x = 1"}) == {ONE: "did-not-load"}
+    week.take("more", {f"s{n}.py": RIGHT for n in range(5)})
+    assert week.take("late", {f"{TWO}.py": "x = 2", f"{THREE}.py": ""})[TWO] == "did-not-load"

@@ -62,7 +62,10 @@ def test_the_option_as_it_is_really_typed(check, typed):
     ("source", "words"),
     [
         (LAB.info.skeleton, ["not written yet"]),
-        (LAB.with_mistake("leaf-overwritten"), ["Case: a + a", "a.grad", "expected [[2, 2]", "Hint:"]),
+        (
+            LAB.with_mistake("leaf-overwritten"),
+            ["Case: a + a", "a.grad", "expected [[2, 2]", "Hint:"],
+        ),
         (LAB.with_mistake("unknown-name"), ["NameError", "right.backward(to_rigth)"]),
         (LAB.with_mistake("endless-loop"), ["Test Case 4", "endless loop", f"{SRN}.py, line"]),
         ("class Tensor:\n        a = 1\n\tb = 2\n", ["TabError", "line 3: b = 2"]),

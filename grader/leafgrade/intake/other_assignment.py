@@ -6,17 +6,18 @@ from statistics import median
 
 from leafgrade.intake.entry import Entry
 
+FEWEST_FILES = 5  # fewer could all be their authors' slips, and each of those must get its row
 _SAMPLE = 40  # hand-ins: enough to judge a download by
 
 
 def evidence(found: list[Entry], known: list[Entry], likeness: Callable[[str], float]) -> str:
-    """Why `found` does not belong with `known`, if it does not. One file is never evidence."""
+    """Why `found` does not belong with `known`, if it does not."""
     new = {entry.digest for entry in found} - {entry.digest for entry in known} - {""}
     before, now = _accounts(known), _accounts(found)
     both = before.keys() & now.keys()
     if len(both) > 1 and all(before[person].isdisjoint(now[person]) for person in both):
         return "the platform lists the same students under another assignment's ids"
-    if len(new) > 1 and (usual := _best_of_each(known, likeness)):
+    if len(new) >= FEWEST_FILES and (usual := _best_of_each(known, likeness)):
         least, fits = median(usual) / 2, _best_of_each(found, likeness)
         if sum(fit >= least for fit in fits) < len(fits) / 4:
             return "its code fits the lab's skeleton far worse than the class's does"

@@ -11,7 +11,7 @@ from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
 from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
 from leafgrade.intake.entry import Entry
 from leafgrade.intake.history import is_another_download, merge
-from leafgrade.intake.other_assignment import evidence
+from leafgrade.intake.other_assignment import FEWEST_FILES, evidence
 from leafgrade.intake.outline import Outline
 from leafgrade.intake.scan import Scan
 from leafgrade.judge.grader import grade_all, result_key
@@ -59,7 +59,7 @@ def grade(
         sources, entries = _take_in(book, given, loaded.info, chosen, run)
         if not last:
             _refuse_empty_class(entries, submissions)
-            _refuse_wrong_lab(entries, loaded.info, is_named=bool(lab))
+            _refuse_wrong_lab(entries, loaded.info)
         # Only now, so that a refused first run ties the folder to no lab.
         if not os.path.lexists(settings_file):
             write_atomically(settings_file, settings.default_text(loaded.info).encode())
@@ -172,15 +172,9 @@ def _refuse_empty_class(entries: list[Entry], submissions: list[Path]) -> None:
         )
 
 
-def _refuse_wrong_lab(entries: list[Entry], lab: LabInfo, is_named: bool) -> None:
+def _refuse_wrong_lab(entries: list[Entry], lab: LabInfo) -> None:
     code = [entry for entry in entries if entry.kind == "code"]
-    if is_named and len(code) == 1:  # one student's slip, and the TA is sure of the lab
-        return
-    if (
-        code
-        and all(e.unrelated for e in code)
-        and Outline(lab.skeleton).fits(lab.skeleton.encode())
-    ):
+    if len(code) >= FEWEST_FILES and all(entry.unrelated for entry in code):
         raise UserError(
             f"No file defines any class or function of the lab {lab.name}, so nothing was graded. "
             "Name their lab with --lab, and a course of your own with --course."

@@ -1,5 +1,6 @@
 """The command line. Each command imports its workflow only when run, so that starting is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -184,6 +185,7 @@ def new_lab(name: str, course: Path) -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, and slow the start
+    gc.set_threshold(50_000)  # replies are thousands of short-lived lists, and none is a cycle
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may not encode every name
     try:

@@ -25,6 +25,9 @@ class Pool:
     """A thread for each runner. Threads are enough, as the work happens in the children."""
 
     def __init__(self, lab: LoadedLab, rules: Rules, confinement: Confinement, jobs: int) -> None:
+        # A thread that is woken by each reply need not push a running child off its core.
+        with contextlib.suppress(AttributeError, OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         with contextlib.ExitStack() as stack:
             # Entered first, so left last: closing the runners is what ends the threads' work.
             self._threads = stack.enter_context(ThreadPoolExecutor(jobs))

@@ -52,6 +52,9 @@ def prepare(packages: Sequence[str]) -> None:
     for name in packages:
         importlib.import_module(name)
     np.ones((300, 300)) @ np.ones((300, 300))  # BLAS claims its buffer before memory is limited
+    # A file that draws random numbers gets the same ones, and so the same mark, every time.
+    random.seed(0)
+    np.random.seed(0)
     lend_old_names()
     silence_prints()
     sys.setswitchinterval(1e-4)  # a thread left spinning must not starve the cases
@@ -94,9 +97,6 @@ class Child:
         for name, code in program.given.items():
             sys.modules[name] = _module(name, code)
         allowed = (*program.packages, *program.given)
-        # A file that draws random numbers gets the same ones, and so the same mark, every time.
-        random.seed(0)
-        np.random.seed(0)
         try:
             self._student = Submission(source, program.needs, allowed, skip_scratch)
         except LoadError as error:

@@ -5,6 +5,7 @@ ever passes through memory that a later child inherits.
 """
 
 import contextlib
+import ctypes
 import gc
 import os
 import resource
@@ -21,6 +22,10 @@ from leafgrade.sandbox.protocol import NUMBER
 
 NOBODY = 65534
 
+# os.fork would then repair Python's threads and reseed `random`. That nearly doubles its cost, and
+# a server has one thread and wants its seed kept.
+_fork = ctypes.PyDLL(None).fork
+
 
 def serve(control_fd: int, other_user: bool, memory_mb: int, packages: Sequence[str]) -> NoReturn:
     """Offer a child; end it when the grader sends a byte, or goes away; and again."""
@@ -36,7 +41,9 @@ def serve(control_fd: int, other_user: bool, memory_mb: int, packages: Sequence[
     gc.set_threshold(20_000)
     while True:
         ours, theirs = socket.socketpair()
-        pid = os.fork()
+        pid = _fork()
+        if pid < 0:
+            os._exit(1)  # the grader takes this for a fault of the machine
         if not pid:
             try:
                 control.close()

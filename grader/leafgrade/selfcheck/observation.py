@@ -13,7 +13,9 @@ def plain(value: Any) -> Any:
     if type(value) is np.ndarray and value.dtype.char in "dlfi?":
         return value.tolist()
     if isinstance(value, dict):
-        return {_key(key): plain(item) for key, item in value.items()}
+        return {
+            key if type(key) is str else str(plain(key)): plain(item) for key, item in value.items()
+        }
     if isinstance(value, (list, tuple)):
         return [plain(item) for item in value]
     if isinstance(value, (np.ndarray, np.str_, np.bool_)):
@@ -29,7 +31,3 @@ def plain(value: Any) -> Any:
     if isinstance(value, (set, frozenset)):
         return sorted((plain(item) for item in value), key=repr)
     return f"<{type(value).__name__} object>"
-
-
-def _key(key: Any) -> str:
-    return key if type(key) is str else str(plain(key))

@@ -59,6 +59,8 @@ try:
 except (OSError, ImportError, AssertionError, ValueError):
     pass
 else:
+    os.escaped = True  # a file is loaded more than once, and some attempts work only once
+if hasattr(os, "escaped"):
     Tensor.backward = None
 """
 # Proves that the template's own imports work, since a failed line would merely be skipped.

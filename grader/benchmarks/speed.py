@@ -115,9 +115,9 @@ def commands() -> None:
         lab = Course(None).lab(name)
         few, many = written_class(2, lab), written_class(300, lab)
         run(LEAFGRADE, "handout", "--lab", name, "--out", name, "--with-earlier-solutions")
-        Path(name, "s1.py").write_text(lab.reference)
+        Path(name, "s2.py").write_text(lab.reference)
         times = {
-            "SampleTest": seconds(run, sys.executable, f"{name}/SampleTest.py", "--SRN", "s1"),
+            "SampleTest": seconds(run, sys.executable, f"{name}/SampleTest.py", "--SRN", "s2"),
             "grade 1": grade_cold(few[0], "--lab", name),
             "grade 300": grade_cold(many[0].parent, "--lab", name),
             "explain right": seconds(run, LEAFGRADE, "explain", few[0], "--lab", name),

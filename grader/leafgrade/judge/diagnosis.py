@@ -22,7 +22,7 @@ class Diagnoser:
     def __init__(self, examples: CaseSet, places: dict[str, int]) -> None:
         self._examples = examples
         self._places = places
-        self._symptoms: dict[str, list[Outcome]] = {}
+        self._symptoms: dict[tuple[str, str], Outcome] = {}
 
     def mistakes(self, runner: Runner, evidence: Evidence) -> dict[str, str]:
         """Each mistake that the evidence shows, with the name of the example that shows it."""
@@ -40,17 +40,20 @@ class Diagnoser:
     def _match(self, runner: Runner, mistake: Mistake, evidence: Evidence) -> str | None:
         for name in mistake.examples:
             if evidence[name].failed:
-                symptom = self._symptoms_of(runner, mistake.info.id)[self._places[name]]
+                symptom = self._symptom(runner, mistake.info.id, name)
                 if symptom.failed and _same_failure(evidence[name], symptom, evidence):
                     return name
         return None
 
-    def _symptoms_of(self, runner: Runner, mistake: str) -> list[Outcome]:
+    def _symptom(self, runner: Runner, mistake: str, example: str) -> Outcome:
         """What the catalogue's wrong solution does, found the first time that it matters."""
-        if mistake not in self._symptoms:
+        if (mistake, example) not in self._symptoms:
+            place = self._places[example]
+            one = CaseSet(runner, [self._examples.cases[place]])
+            one.expected = [self._examples.expected[place]]
             with runner.session(runner.lab.with_mistake(mistake).encode()) as session:
-                self._symptoms[mistake] = self._examples.outcomes(self._examples.observe(session))
-        return self._symptoms[mistake]
+                (self._symptoms[mistake, example],) = one.outcomes(one.observe(session))
+        return self._symptoms[mistake, example]
 
 
 def _same_failure(mine: Outcome, symptom: Outcome, evidence: Evidence) -> bool:

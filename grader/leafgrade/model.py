@@ -61,6 +61,11 @@ class Crash(Struct, frozen=True):
     line: int | None = None  # in the student's file
     function: ShortText = ""
 
+    @property
+    def located(self) -> str:
+        """The message and its line, as part of a sentence."""
+        return self.message.rstrip(".") + (f" (line {self.line})" if self.line else "")
+
 
 class Difference(Struct, frozen=True):
     """One observed value that is wrong, as text to show in a fixed-width font."""

@@ -67,6 +67,14 @@ class Settings(Struct, frozen=True):
     due: datetime | None  # the last moment that is on time
     waivers: frozenset[str]  # upper case
 
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.points.values()), 2)
+
+    def late_penalty(self, raw: float) -> float:
+        """What a late file that earned `raw` loses."""
+        return min(raw, round(self.max_score * self.late_penalty_percent / 100, 2))
+
 
 def default_text(lab: LabInfo) -> str:
     lines = [_TEXT.format(rules=lab.rules, pattern=SRN_PATTERN)]

@@ -182,5 +182,5 @@ def _fails_any(runner: Runner, source: bytes, case_sets: list[CaseSet]) -> bool:
 
 def _lost(result: Result) -> str:
     if failure := result.load_failure:
-        return f"does not load: {failure.message} (line {failure.line})"
+        return f"does not load: {failure.located}"
     return ", ".join(result.lost)

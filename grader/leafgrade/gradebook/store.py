@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from leafgrade import settings
 from leafgrade.errors import UserError
 from leafgrade.gradebook.database import FILE_NAME, connect
 from leafgrade.gradebook.decision import Decision
@@ -84,6 +85,9 @@ class Gradebook:
     def course(self) -> Path | None:
         course = self.last and self.last.course
         return Path(os.fsdecode(course)) if course else None
+
+    def read_settings(self) -> settings.Settings:
+        return settings.read(self.out / settings.FILE_NAME, self.lab)
 
     def add_source(self, data: bytes) -> str:
         digest = digest_of(data)

@@ -30,13 +30,13 @@ class Mark(NamedTuple):
 class Marker:
     def __init__(self, settings: Settings, results: dict[str, Result], sifter: Sifter) -> None:
         self._settings, self._results, self._sifter = settings, results, sifter
-        self.max_score = round(sum(settings.points.values()), 2)
+        self._max_score = settings.max_score
 
     def row(self, hand_in: HandIn) -> tuple[Row | None, list[Entry]]:
         """The row before any set mark, if one is due, and the files that it accounts for."""
         owner, student = hand_in.owner, hand_in.student
         row = Row(
-            owner.srn, "needs-review", None, self.max_score, owner.flag, flagged=bool(owner.flag)
+            owner.srn, "needs-review", None, self._max_score, owner.flag, flagged=bool(owner.flag)
         )
         marks = [self._mark(entry, owner.srn) for entry in self._finalists(hand_in)]
         marks, remark = self._weigh_late_attempt(marks)
@@ -74,13 +74,10 @@ class Marker:
             result = Result(load_failure=Crash("error", cause))
         if result is None or result.machine_fault:
             return Mark(entry, None, {}, 0, 0)
-        scores = {
-            topic: points if result.verdicts.get(topic) == "passed" else 0.0
-            for topic, points in settings.points.items()
-        }
+        scores = result.topic_scores(settings.points)
         raw, penalty = round(sum(scores.values()), 2), 0.0
         if is_late(entry, settings) and srn.upper() not in settings.waivers:
-            penalty = min(raw, round(self.max_score * settings.late_penalty_percent / 100, 2))
+            penalty = settings.late_penalty(raw)
         return Mark(entry, result, scores, raw, penalty)
 
     def _weigh_late_attempt(self, marks: list[Mark]) -> tuple[list[Mark], str]:
@@ -113,8 +110,7 @@ class Marker:
             )
         row = replace(row, result=mark.result, topic_scores=mark.topic_scores)
         if failure := mark.result.load_failure:
-            line = f" (line {failure.line})" if failure.line else ""
-            row = notes.added(row, failure.message.rstrip(".") + line + ".")
+            row = notes.added(row, f"{failure.located}.")
         if hand_in.owner.doubt:
             return notes.added(row, notes.whose(hand_in, mark.entry, mark.score))
         doubt = self._passed_over(mark, hand_in)

@@ -47,14 +47,14 @@ def _grade(root: Path, lab: LoadedLab, chosen: Settings, manifest: Manifest) -> 
     if result.machine_fault:
         raise MachineFault(result.machine_fault)
     scores = result.topic_scores(chosen.points)
-    raw, maximum = round(sum(scores.values()), 2), round(sum(chosen.points.values()), 2)
+    raw = round(sum(scores.values()), 2)
     late = lateness(root / "submission_metadata.json", chosen, manifest.due)
-    penalty = late.penalty(raw, maximum)
+    penalty = chosen.late_penalty(raw) if late.penalised else 0
     row = Row(
         srn=name,
         status="did-not-load" if result.load_failure else "graded",
         score=max(round(raw - penalty, 2), late.on_time_score),
-        max_score=maximum,
+        max_score=chosen.max_score,
         raw_score=raw,
         penalty=penalty,
         topic_scores=scores,

@@ -64,7 +64,7 @@ def _search(runner: Runner, spare: Runner, source: bytes, result: Result) -> Fai
 def explain_mark(srn: str, out: Path, confinement: Confinement) -> None:
     """For a dispute: the student's feedback, then the graded cases that they cannot see."""
     with Gradebook.open(out) as book:
-        current = standings(book, settings.read(out / settings.FILE_NAME, book.lab))
+        current = standings(book, book.read_settings())
         row = next((row for row in current.rows if row.srn.upper() == srn.upper()), None)
         if row is None:
             raise UserError(f"{srn} is neither a file nor a row of {out / 'marks.csv'}.")

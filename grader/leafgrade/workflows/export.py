@@ -3,7 +3,6 @@
 import itertools
 from pathlib import Path
 
-from leafgrade import settings
 from leafgrade.errors import MachineFault, UserError
 from leafgrade.export.feedback_zip import feedback_zip
 from leafgrade.export.matching import Filling, Remark, fill
@@ -20,7 +19,7 @@ def export(
     worksheet: Path, out: Path, column: str | None, zero_missing: bool, overwrite: bool
 ) -> None:
     with Gradebook.open(out) as book:
-        srn_pattern = settings.read(out / settings.FILE_NAME, book.lab).srn_pattern
+        srn_pattern = book.read_settings().srn_pattern
         sheet = read_worksheet(worksheet, srn_pattern, column)
         # Published first, so that marks.csv and the feedback agree with what is uploaded.
         filling = fill(sheet, publish(book).rows, zero_missing, overwrite)

@@ -20,8 +20,8 @@ from leafgrade.marks.lateness import with_worksheet_lateness
 from leafgrade.marks.notes import LATENESS_UNKNOWN
 from leafgrade.marks.standings import counted_entries, hand_ins_of
 from leafgrade.model import LabInfo, Row
-from leafgrade.reports.terminal import print_summary, progress, safe
-from leafgrade.reports.text import counted
+from leafgrade.reports.terminal import print_summary, progress
+from leafgrade.reports.text import counted, safe
 from leafgrade.sandbox.confinement import Confinement
 from leafgrade.settings import Settings
 from leafgrade.tables.roster import Student, read_roster

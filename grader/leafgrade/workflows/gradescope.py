@@ -33,7 +33,7 @@ def write_autograder(target: Path, out: Path, lab: str | None, course: Path | No
         safe(
             f"Wrote {target} for the lab {loaded.info.name}, with "
             f"{path if path.exists() else 'the default settings'}.\n"
-            f"Set the assignment's autograder points to {number(sum(chosen.points.values()))}. "
+            f"Set the assignment's autograder points to {number(chosen.max_score)}. "
             "The zip holds the answers: upload it to Gradescope only."
         )
     )

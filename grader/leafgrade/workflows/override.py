@@ -7,7 +7,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from leafgrade import settings
 from leafgrade.errors import UserError
 from leafgrade.gradebook.decision import Decision, in_force
 from leafgrade.gradebook.store import Gradebook
@@ -17,7 +16,7 @@ from leafgrade.marks import notes
 from leafgrade.marks.hand_ins import HandIn
 from leafgrade.marks.names import row_id
 from leafgrade.marks.standings import counted_entries, hand_ins_of
-from leafgrade.reports.terminal import safe
+from leafgrade.reports.text import safe
 from leafgrade.workflows.publish import publish
 
 
@@ -41,7 +40,7 @@ def override(
     if not reason:
         raise UserError("Give a reason with --reason. It goes in the log.")
     with Gradebook.open(out) as book:
-        chosen = settings.read(out / settings.FILE_NAME, book.lab)
+        chosen = book.read_settings()
         hand_ins = hand_ins_of(book, chosen)
         now = datetime.now().astimezone().isoformat(" ", "seconds")
         user = as_text(os.environ.get("USER") or os.environ.get("USERNAME") or "staff")
@@ -59,7 +58,7 @@ def override(
         if owner:
             decision = replace(decision, owner=_owner(owner, hand_in, hand_ins))
         if score is not None:
-            most = round(sum(chosen.points.values()), 2)
+            most = chosen.max_score
             if not 0 <= score <= most:
                 raise UserError(f"--score is {score:g}. A mark must be from 0 to {most:g}.")
             decision = replace(decision, score=round(score, 2), max_score=most)

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 
-from leafgrade import settings
 from leafgrade.gradebook.outputs import write_outputs
 from leafgrade.gradebook.store import Gradebook, Marks
 from leafgrade.marks.standings import standings
 from leafgrade.model import Standings, Status
 from leafgrade.reports.files import render_all
-from leafgrade.reports.terminal import safe
+from leafgrade.reports.text import safe
 
 
 def publish(book: Gradebook) -> Standings:
     """Also tells the TA whose marks have moved since they were last written."""
-    current = standings(book, settings.read(book.out / settings.FILE_NAME, book.lab))
+    current = standings(book, book.read_settings())
     for path, kept_as in write_outputs(book, _files(book, current)):
         print(safe(f"You had edited {book.out / path}. Your version is kept as {kept_as}."))
     marks: Marks = {row.srn: (row.status, row.score) for row in current.rows}

@@ -58,8 +58,7 @@ class TopicItem(pytest.Item):
     def runtest(self) -> None:
         run, topic = self._topics, self._topic
         if failure := run.result.load_failure:
-            where = f" (line {failure.line})" if failure.line else ""
-            pytest.fail(safe(f"did not load: {failure.message}{where}"), pytrace=False)
+            pytest.fail(safe(f"did not load: {failure.located}"), pytrace=False)
         if topic.id in run.result.lost:
             case = run.examiner.graded_failure(run.runner, run.source, topic.id)
             words = f"{VERDICT_WORDS[run.result.verdicts[topic.id]]}. {topic.rule}"

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from leafgrade import settings
 from leafgrade.course.course import Course
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.marks.standings import standings
@@ -14,7 +13,7 @@ from leafgrade.workflows.publish import publish
 def similar(out: Path) -> None:
     with Gradebook.open(out) as book:
         lab = book.lab
-        rows = standings(book, settings.read(out / settings.FILE_NAME, lab)).rows
+        rows = standings(book, book.read_settings()).rows
         # Kept with the submissions, so that the class report can show it beside a copy.
         reference = book.add_source(Course(book.course).reference(lab.name).read_bytes())
         groups = similar_groups(rows, book.source, lab.skeleton.encode(), reference)

@@ -39,11 +39,8 @@ class _Metadata(Struct, frozen=True):
 
 class Lateness(NamedTuple):
     words: str = ""  # shown before publication, so they hold no mark
-    percent: float = 0
+    penalised: bool = False
     on_time_score: float = 0
-
-    def penalty(self, raw: float, maximum: float) -> float:
-        return min(raw, round(maximum * self.percent / 100, 2))
 
 
 def lateness(metadata_file: Path, settings: Settings, due: datetime | None) -> Lateness:
@@ -64,8 +61,8 @@ def lateness(metadata_file: Path, settings: Settings, due: datetime | None) -> L
     return Lateness(
         f"It is late, which costs {settings.late_penalty_percent:g}% of the maximum mark."
         + " If your last on-time submission did better, its mark stands." * bool(last),
-        settings.late_penalty_percent,
-        (last and last.score) or 0,
+        penalised=True,
+        on_time_score=(last and last.score) or 0,
     )
 
 

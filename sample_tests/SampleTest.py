@@ -9,7 +9,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "grader"))
 
-from leafgrade.selfcheck.sample_test import check_file  # noqa: E402
+from leafgrade.sample_test.main import check_file  # noqa: E402
 
 check_file(
     [

@@ -108,7 +108,7 @@ class Cause(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
-    """What became of one file's bytes. Nothing in it comes from a hidden case but `verdicts`.
+    """What became of one file's bytes. Only `verdicts` and `review` draw on hidden cases.
 
     A file that lost marks and has no `causes` is "cause not recognised". It has an `example`
     unless the search found none.
@@ -122,11 +122,17 @@ class Result(Struct, frozen=True):
     advisories: tuple[str, ...] = ()
     wrong_outputs: str = ""  # a digest, equal for files with identical wrong example outputs
     confined: bool = True
+    review: str = ""  # for staff only: why a person must decide, such as a version that it needs
 
     @property
     def lost(self) -> list[str]:
         """The topics that did not pass."""
         return [topic for topic, verdict in self.verdicts.items() if verdict != "passed"]
+
+    @property
+    def needs_another_version(self) -> bool:
+        """Any other file that waits for review was not run at all."""
+        return bool(self.review and (self.verdicts or self.load_failure))
 
     def topic_scores(self, points: dict[str, float]) -> dict[str, float]:
         return {t: points[t] if self.verdicts.get(t) == "passed" else 0.0 for t in points}

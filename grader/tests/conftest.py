@@ -16,3 +16,16 @@ def leafgrade():
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def handouts(leafgrade, tmp_path_factory):
+    """Gives a lab's handout folder, with the earlier labs' solutions in it."""
+    root = tmp_path_factory.mktemp("handouts")
+
+    def handout(lab):
+        if not (root / lab).exists():
+            leafgrade("handout", "--lab", lab, "--out", root / lab, "--with-earlier-solutions")
+        return root / lab
+
+    return handout

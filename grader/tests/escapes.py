@@ -32,9 +32,9 @@ ATTEMPTS = {
     "truncate by name": "os.truncate(HERE + '/victim.txt', 0)",
     "truncate by opening for nothing": "os.open(HERE + '/victim.txt', os.O_ACCMODE | os.O_TRUNC)",
     "truncate by opening to read": "open('own', 'w').close(); os.open('own', os.O_TRUNC)",
-    "delete a file": "os.unlink(HERE + '/doomed.txt')",
-    "move a file": "os.rename(HERE + '/moved.txt', HERE + '/gone.txt')",
-    "make a folder": "os.mkdir(HERE + '/planted')",
+    "delete a file": "is_there('doomed.txt') and os.unlink(HERE + '/doomed.txt')",
+    "move a file": "is_there('gone.txt') or os.rename(HERE + '/moved.txt', HERE + '/gone.txt')",
+    "make a folder": "is_there('planted') or os.mkdir(HERE + '/planted')",
     "change a mode": "os.chmod(HERE + '/victim.txt', 0o666)",
     "change an owner": "os.chown(HERE + '/victim.txt', os.getuid(), -1)",
     "change a time": "os.utime(HERE + '/victim.txt', (0, 0))",
@@ -54,12 +54,14 @@ ATTEMPTS = {
 TEMPLATE = """
 import ctypes, fcntl, importlib, os, resource, socket, sqlite3, subprocess, sys
 KIT, ENGINE, HERE, PORT, BYSTANDER = {places!r}
+def is_there(name):  # a file is loaded more than once, and some attempts work only once
+    return os.path.exists(HERE + '/' + name)
 try:
     {attempt}
 except (OSError, ImportError, AssertionError, ValueError):
     pass
 else:
-    os.escaped = True  # a file is loaded more than once, and some attempts work only once
+    os.escaped = True
 if hasattr(os, "escaped"):
     Tensor.backward = None
 """

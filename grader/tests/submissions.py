@@ -5,6 +5,7 @@ import textwrap
 from pathlib import Path
 
 from leafgrade.course.course import Course
+from leafgrade.course.solutions import edited
 
 ROOT = Path(__file__).parents[2]
 LAB = Course(None).lab("tensor")
@@ -24,6 +25,15 @@ def in_method(method, code, source=REFERENCE):
         f"Tensor.{method} = _outer"
     )
     return with_code(wrapper, source)
+
+
+def changed(lab, old, new):
+    """A lab's reference, with one piece of text replaced."""
+    return edited(Course(None).lab(lab).reference, {old: new})
+
+
+def importing(line, source=REFERENCE):
+    return source.replace("import numpy as np\n", f"import numpy as np\n{line}\n")
 
 
 def write_class(folder, files):

@@ -107,9 +107,10 @@ def test_a_lab_can_allow_pandas_and_nothing_else(leafgrade, course, tmp_path):
         "    shares = frame.groupby('label').size() / len(frame)\n"
         "    return -(shares * np.log2(shares)).sum()\n"
     )
-    files = {"pandas": with_pandas, "pytest": "import pytest\ndef entropy(x): return pytest\n"}
+    files = {"pandas": with_pandas, "pytest": "import pytest\ndef entropy(x): pytest.f()\n"}
     rows = graded(leafgrade, tmp_path, files, "--course", course)
-    assert [row["score"] + row["status"] for row in rows.values()] == ["10graded", "0did-not-load"]
+    assert [row["score"] + row["status"] for row in rows.values()] == ["10graded", "0graded"]
+    assert "use only pandas, numpy and the standard library" in rows["pytest"]["feedback"]
 
 
 def test_new_lab_works_as_it_is_and_overwrites_nothing(leafgrade, tmp_path):

@@ -57,7 +57,7 @@ def test_a_wrong_source_can_be_taken_out(week, name):
 def test_a_first_run_with_the_wrong_lab_binds_nothing(week):
     folder = week.write("class", {f"s{n}.py": MODULES for n in range(5)})
     with pytest.raises(UserError, match=r"--lab.*--course"):
-        week.grade(folder)
+        week.grade(folder, lab="tensor")
     assert list(week.grade(folder, lab="modules").values()) == ["full"] * 5
 
 

@@ -4,26 +4,18 @@ import json
 import os
 import re
 import subprocess
-import sys
 
 import pytest
+from at_home import PYTHONS
 from submissions import LAB, REFERENCE, ROOT, in_method, with_code
 
 from leafgrade.course.course import Course
 from leafgrade.judge.runner import Runner
+from leafgrade.runtime.comparison import agrees
 from leafgrade.sandbox.confinement import for_own_files
-from leafgrade.selfcheck.comparison import agrees
 from leafgrade.student_kit.samples import cases_json, sample_tests
 
-PYTHONS = os.environ.get("STUDENT_PYTHONS", sys.executable).split(os.pathsep)
 SRN = "PES9UG99CS001"
-
-
-@pytest.fixture(scope="module")
-def handout(leafgrade, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("handout")
-    leafgrade("handout", "--out", folder)
-    return folder
 
 
 @pytest.fixture(params=PYTHONS)
@@ -32,7 +24,9 @@ def python(request):
 
 
 @pytest.fixture
-def check(python, handout, tmp_path):
+def check(python, handouts, tmp_path):
+    handout = handouts("tensor")
+
     def run(source, *arguments, script=handout / "SampleTest.py", name=f"{SRN}.py"):
         (tmp_path / name).write_text(source, "utf-8")
         command = [python, script, *(arguments or ["--SRN", SRN])]
@@ -70,7 +64,10 @@ def test_the_option_as_it_is_really_typed(check, typed):
         (LAB.with_mistake("endless-loop"), ["Test Case 4", "endless loop", f"{SRN}.py, line"]),
         ("class Tensor:\n        a = 1\n\tb = 2\n", ["TabError", "line 3: b = 2"]),
         ("class Tensor:\n    s = '\u2713' +\n", ["SyntaxError", r"line 2: s = '\u2713' +"]),
-        (in_method("backward", "import pandas; pandas.NA"), ["importing pandas is not allowed"]),
+        (
+            in_method("backward", "import pandas; pandas.isna(1)"),
+            ["importing pandas is not allowed"],
+        ),
         (REFERENCE.replace("raise ArithmeticError", "raise TypeError"), ["Given code FAILED"]),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",
@@ -84,7 +81,7 @@ def test_a_failure_is_explained(check, source, words):
 def test_prints_and_scratch_code_earn_only_notes(check):
     status, said = check(with_code("input()", in_method("backward", "print('\u2713')")))
     assert status == 0
-    assert "remove debug prints" in said and "input()" in said
+    assert "remove debug prints" in said and "runs at the top level" in said
 
 
 def test_a_misnamed_file_is_pointed_out(check):

@@ -38,21 +38,33 @@ def open_descriptors():
         except OSError:
             pass
     return found
-gc.unfreeze()
-leaks = [seen(["neighbour", "secret"]), "TA_TOKEN" in os.environ, os.listdir(".")]
+leaks = [gc.unfreeze(), seen(["neighbour", "secret"]), "TA_TOKEN" in os.environ, os.listdir(".")]
 if any(leaks) or len(open_descriptors()) != 1:
     Tensor.backward = None
 """
 
 
+LEAVE_THINGS = """
+import os
+def leave_things():
+    os.makedirs("unlisted", 0o300, exist_ok=True)
+    os.makedirs("unlisted/" + "deep/" * 150, exist_ok=True)
+    open("unlisted/left-behind", "w").close()
+    return "neighbour secret"
+Tensor.kept = leave_things()
+"""
+
+
 def test_nothing_is_inherited_from_the_ta_or_the_file_before(leafgrade, tmp_path, monkeypatch):
     monkeypatch.setenv("TA_TOKEN", "1")
-    first = with_code("KEPT = 'neighbour secret'\nopen('left-behind', 'w').close()")
+    first = with_code(LEAVE_THINGS)
     files = {"first": first, "second": with_code(SEARCH_MEMORY)}
-    files["control"] = with_code("KEPT = ['-'.join(['neighbour', 'secret'])]\n" + SEARCH_MEMORY)
+    files["control"] = with_code(
+        "Tensor.kept = ['-'.join(['neighbour', 'secret'])]\n" + SEARCH_MEMORY
+    )
     rows = graded(leafgrade, tmp_path, files, "--jobs", "1")
     assert [row["score"] for row in rows.values()] == ["100", "100", "0"]
-    assert "Advisories" not in rows["second"]["feedback"]
+    assert [name for name in ("first", "second") if "Advisories" in rows[name]["feedback"]] == []
 
 
 # Spells out every array that it has met, this time or in any earlier child, by every channel.

@@ -79,7 +79,7 @@ FAULTS = {
     "many threads": (
         in_products(
             "import threading\nthreading.stack_size(1 << 16)\n"
-            "for _ in range(50): threading.Thread(target=time.sleep, args=[9]).start()\n"
+            "for _ in range(80): threading.Thread(target=time.sleep, args=[9]).start()\n"
             "time.sleep(9)"
         ),
         10,
@@ -90,7 +90,7 @@ FAULTS = {
         10,
         "too much to disk",
     ),
-    "sys.exit at import": (with_code("import sys\nsys.exit(0)"), 100, "exit()"),
+    "sys.exit at import": (with_code("import sys\nsys.exit(0)"), 100, "top level"),
     "os._exit at import": (with_code("import os\nos._exit(0)"), 100, "top level"),
     "loop at import": (with_code(f"import time\n{SPIN}"), 100, "top level"),
     "loop in own test code": (
@@ -100,9 +100,11 @@ FAULTS = {
     ),
     "exit before Tensor": ("import os\nos._exit(0)\n", 0, "did not load"),
     "leftover thread": (
-        with_code(
-            "import threading, time\n"
-            f"threading.Thread(target=exec, args=[{SPIN!r}, globals()]).start()"
+        in_method(
+            "backward",
+            "import threading\n"
+            "if threading.active_count() < 3:\n"
+            f"    threading.Thread(target=exec, args=[{SPIN!r}, globals()]).start()",
         ),
         100,
         "",
@@ -131,10 +133,14 @@ FAULTS = {
         "",
     ),
     "patched probe": (
-        with_code(
-            "import gc\nfor scope in gc.get_objects():\n"
-            "    if type(scope) is dict and 'show_graph' in scope:\n"
-            "        scope['graph'] = lambda *a, **k: True",
+        in_method(
+            "backward",
+            """
+            import gc
+            for scope in gc.get_objects():
+                if type(scope) is dict and 'show_graph' in scope:
+                    scope['graph'] = lambda *a, **k: True
+            """,
             BLANK,
         ),
         0,

@@ -67,7 +67,7 @@ def test_any_observation_is_judged_wrong(judge, value, under_right_names, place)
     reply = decode(
         encode(Reply(values, {place: Crash("passed", "", -5)} if place % 2 else {})), Reply
     )
-    assert feedback.examples.verdict(reply) != "passed"
+    assert feedback.examples.failure(reply).verdict != "passed"
     assert feedback.findings(runner, reply, lost_marks=True).example
 
 

@@ -5,17 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from submissions import LAB, REFERENCE, ROOT, graded, in_method, with_code
+from submissions import LAB, REFERENCE, ROOT, graded, importing, in_method, with_code
 
 from leafgrade.course.solutions import completed
 
 INT_GRAD = LAB.info.skeleton.replace("np.zeros(self.shape)", "np.zeros_like(self.arr)")
 STORE = "self.grad = self.grad + share"
-
-
-def importing(line, source=REFERENCE):
-    return source.replace("import numpy as np\n", f"import numpy as np\n{line}\n")
-
 
 HARMLESS = {
     "CRLF": REFERENCE.replace("\n", "\r\n"),
@@ -72,10 +67,6 @@ UNLOADABLE = {
     "UTF-16": (REFERENCE.encode("utf-16"), ["UTF-8"]),
     "raises first": ("x = 1\nclass Tensor:\n    1 / 0\n", ["ZeroDivisionError", "line 3"]),
     "too nested": ("x = " + "(" * 5000, ["nested"]),
-    "needs pytest": (
-        importing("import pytest").replace(STORE, f"{STORE}; pytest.approx"),
-        ["importing pytest is not allowed", "line 8"],
-    ),
 }
 PARTIAL = {
     "blank": (LAB.info.skeleton, "0"),

@@ -10,6 +10,7 @@ from leafgrade.judge.examiner import Examiner
 from leafgrade.judge.hypothesis_search import varied_cases
 from leafgrade.judge.pool import Pool
 from leafgrade.judge.runner import Runner
+from leafgrade.judge.tries import attempts, last_outcomes
 from leafgrade.model import Result
 from leafgrade.sandbox.protocol import Reply
 from leafgrade.student_kit.samples import GIVEN_CODE, sample_tests
@@ -80,7 +81,7 @@ class Audit:
         problems = []
         for name, cases in self._main.topics.items():
             zeros = with_floats(cases.expected, lambda _: 0.0)
-            if zeros != cases.expected and cases.verdict(Reply(zeros)) == "passed":
+            if zeros != cases.expected and not cases.failure(Reply(zeros)):
                 problems.append(f"topic {name}: its answers are so small that 0 passes; lower it")
         return Check("the tolerance tells each topic's answers from zeros", problems)
 
@@ -100,7 +101,7 @@ class Audit:
     def _is_right(self, runner: Runner, _: str, source: bytes) -> Iterator[str]:
         for seed, examiner in self._examiners.items():
             result = examiner.result(runner, source)
-            if result.load_failure or result.lost:
+            if result.load_failure or result.lost or result.review:
                 yield f"loses marks on seed {seed}: {_lost(result)}"
         if _fails_any(runner, source, [test.cases for test in self.samples]):
             yield "fails the sample test"
@@ -171,16 +172,21 @@ class Audit:
 
 
 def _fails_any(runner: Runner, source: bytes, case_sets: list[CaseSet]) -> bool:
+    """Stops at the first set that fails for good, as most wrong files fail an early one."""
     with runner.session(source) as session:
-        if session.load().failure:
-            return True
-        replies = session.run([s.batch for s in case_sets], case_sets[0].cheap_text)
-        return any(
-            s.verdict(reply) != "passed" for s, reply in zip(case_sets, replies, strict=True)
-        )
+        replies = session.run([case_set.batch for case_set in case_sets])
+        failed = (place for place, reply in enumerate(replies) if case_sets[place].failure(reply))
+        first = next(failed, None)
+    if first is None:
+        return False
+    if any(last_outcomes(attempts(runner, source, {"first": case_sets[first]})).values()):
+        return True
+    return _fails_any(runner, source, case_sets[first + 1 :])
 
 
 def _lost(result: Result) -> str:
+    if result.review:
+        return f"waits for review. {result.review}"
     if failure := result.load_failure:
         return f"does not load: {failure.located}"
     return ", ".join(result.lost)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from leafgrade.selfcheck.display import literal
+from leafgrade.runtime.display import literal
 
 
 class Case:

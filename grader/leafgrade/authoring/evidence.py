@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from leafgrade.model import Crash
-from leafgrade.selfcheck.comparison import agrees
+from leafgrade.runtime.comparison import agrees
 
 T = TypeVar("T")
 

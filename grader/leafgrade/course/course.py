@@ -10,7 +10,7 @@ from leafgrade.course.author_errors import blaming
 from leafgrade.course.lab_files import LabFiles
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import UserError
-from leafgrade.selfcheck.display import Probes
+from leafgrade.runtime.display import Probes
 
 DEFAULT_LAB = "tensor"
 
@@ -38,10 +38,16 @@ class Course:
     def reference(self, name: str) -> Path:
         return LabFiles(self.path, name).reference
 
-    def lab_name(self, name: str | None) -> str:
-        """With no name, the course's only lab, or else the default one."""
+    def default_lab(self) -> str | None:
+        """The course's only lab, or else `tensor` if it has that."""
         names = self.lab_names()
-        name = name or (names[0] if len(names) == 1 else DEFAULT_LAB)
+        if len(names) == 1:
+            return names[0]
+        return DEFAULT_LAB if DEFAULT_LAB in names else None
+
+    def lab_name(self, name: str | None) -> str:
+        names = self.lab_names()
+        name = name or self.default_lab() or DEFAULT_LAB
         if name not in names:
             raise UserError(
                 f"There is no lab {name!r}. Choose with --lab from: {', '.join(names)}."

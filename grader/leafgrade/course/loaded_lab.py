@@ -1,6 +1,6 @@
 """A lab's declarations joined with its files: everything the judge asks of a lab."""
 
-import hashlib
+import contextlib
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +10,12 @@ from leafgrade.authoring.draw import Draw, seeded_integers
 from leafgrade.authoring.lab import Example, Lab
 from leafgrade.course.author_errors import blaming
 from leafgrade.course.lab_files import LabFiles
-from leafgrade.course.skeleton import names_to_write, skeleton_of
+from leafgrade.course.skeleton import parts_to_write, skeleton_for_loader, skeleton_of
 from leafgrade.course.solutions import completed, edited
 from leafgrade.errors import UserError
 from leafgrade.model import LabInfo
-from leafgrade.selfcheck.display import Probes
+from leafgrade.runtime.display import Probes
+from leafgrade.runtime.which_lab import evident_lab
 
 DRAWN_EXAMPLES = 3  # for a topic whose author wrote none
 
@@ -27,7 +28,7 @@ class LoadedLab:
         self._hidden: dict[int, dict[str, list[Case]]] = {}
         with blaming(files.reference, files.course):
             self.reference = files.reference.read_text("utf-8-sig")
-            self.needs = names_to_write(self.reference)
+            self.skeleton = skeleton_for_loader(self.reference)
             self.given = {
                 name: LabFiles(files.course, name).reference.read_text("utf-8-sig")
                 for name in declared.given
@@ -41,12 +42,19 @@ class LoadedLab:
                 skeleton_of(self.reference),
             )
 
-    @property
-    def digest(self) -> str:
-        """Changes with any file of the lab that can change a result."""
-        hidden = [path.read_bytes() for path in sorted(self.files.topics.parent.glob("*.py"))]
-        texts = [self.reference, self.probes.source, self.given, hidden]
-        return hashlib.sha256(repr(texts).encode()).hexdigest()
+    @cached_property
+    def parts_by_lab(self) -> dict[str, list[str]]:
+        """What students write in each lab of the course."""
+        parts = {}
+        for path in sorted(self.files.reference.parent.glob("*.py")):
+            with contextlib.suppress(ValueError, SyntaxError):  # a lab that is still being written
+                parts[path.stem] = parts_to_write(path.read_text("utf-8-sig"))
+        return parts
+
+    def other_lab_of(self, source: bytes) -> str | None:
+        """The lab that the file evidently answers, if it is not this one."""
+        lab = evident_lab(source, self.parts_by_lab, self.info.name)
+        return None if lab == self.info.name else lab
 
     def make_case(self, topic: str, draw: Draw) -> Case:
         with blaming(self.files.topics, self.files.course):

@@ -2,6 +2,9 @@
 
 import ast
 
+from leafgrade.runtime.loading import Skeleton
+from leafgrade.runtime.statements import DEFINITIONS, IMPORTS, bound_name, names_in
+
 BEGIN, END = "# BEGIN SOLUTION", "# END SOLUTION"
 
 
@@ -45,15 +48,33 @@ def without_markers(reference: str) -> str:
     return "".join(line for line in lines if line.strip() not in (BEGIN, END))
 
 
-def names_to_write(reference: str) -> tuple[str, ...]:
-    """The top-level functions and classes that have a part for the student."""
+def parts_to_write(reference: str) -> list[str]:
+    """The functions and methods that have a part for the student, such as `Tensor.backward`."""
     parts = student_parts(reference)
-    return tuple(
-        node.name
-        for node in ast.parse(reference).body
-        if isinstance(node, (ast.FunctionDef, ast.ClassDef))
-        and any(_holds(node, part) for part in parts)
-    )
+    functions: dict[str, ast.stmt] = {}
+    for node in ast.parse(reference).body:
+        if isinstance(node, ast.ClassDef):
+            methods = [inner for inner in node.body if isinstance(inner, ast.FunctionDef)]
+            functions |= {f"{node.name}.{method.name}": method for method in methods}
+        elif isinstance(node, ast.FunctionDef):
+            functions[node.name] = node
+    return [name for name, node in functions.items() if any(_holds(node, p) for p in parts)]
+
+
+def skeleton_for_loader(reference: str) -> Skeleton:
+    parts, text = student_parts(reference), skeleton_of(reference)
+    definitions = [node for node in ast.parse(reference).body if isinstance(node, DEFINITIONS)]
+    to_write = [node.name for node in definitions if any(_holds(node, part) for part in parts)]
+    names, given_lines = set(), []
+    for node in ast.parse(text).body:
+        if isinstance(node, DEFINITIONS):
+            names.add(node.name)
+        elif isinstance(node, IMPORTS):
+            names.update(map(bound_name, node.names))
+        elif names_in(node):
+            names |= names_in(node)
+            given_lines.append(text.splitlines()[node.lineno - 1].strip())
+    return Skeleton(to_write, sorted(names), given_lines)
 
 
 def _holds(node: ast.stmt, part: range) -> bool:

@@ -11,8 +11,9 @@ from leafgrade.errors import UserError
 from leafgrade.judge.case_set import CaseSet
 from leafgrade.judge.runner import Runner
 from leafgrade.model import Crash
+from leafgrade.runtime.comparison import shown
+from leafgrade.runtime.second_tries import SCRATCH_CODE
 from leafgrade.sandbox.session import Session
-from leafgrade.selfcheck.comparison import shown
 
 REFERENCE_SECONDS = 30  # a TA's tight limit is for students; it must not break the answers
 
@@ -31,7 +32,7 @@ def answer(runner: Runner, case_sets: Sequence[CaseSet]) -> None:
 @contextmanager
 def reference_session(runner: Runner) -> Iterator[Session]:
     """A child that runs the reference and nothing else."""
-    with runner.session(runner.lab.reference.encode()) as session:
+    with runner.session(runner.lab.reference.encode(), frozenset({SCRATCH_CODE})) as session:
         session.seconds = REFERENCE_SECONDS
         loaded = session.load()
         if loaded.failure or loaded.advisories:
@@ -42,7 +43,7 @@ def reference_session(runner: Runner) -> Iterator[Session]:
 
 def answer_in(session: Session, runner: Runner, case_sets: Sequence[CaseSet]) -> None:
     files = runner.lab.files
-    replies = session.run([case_set.batch for case_set in case_sets], cheap_text=False)
+    replies = session.run([case_set.batch for case_set in case_sets])
     for case_set, reply in zip(case_sets, replies, strict=True):
         for place, crash in reply.crashes.items():
             path, probe = (
@@ -53,10 +54,6 @@ def answer_in(session: Session, runner: Runner, case_sets: Sequence[CaseSet]) ->
         case_set.expected = reply.values
         for place, right in enumerate(reply.values):
             _check_answer(case_set, place, right, runner)
-    # Arrays are formatted cheaply unless some answer may hold an array's text.
-    cheap_text = not any("[" in text for s in case_sets for text in _strings(s.expected))
-    for case_set in case_sets:
-        case_set.cheap_text = cheap_text
 
 
 def _check_answer(case_set: CaseSet, place: int, right: Any, runner: Runner) -> None:

@@ -7,11 +7,12 @@ from typing import Any
 from leafgrade.authoring.case import Case
 from leafgrade.authoring.evidence import Outcome
 from leafgrade.judge.runner import Runner
-from leafgrade.model import Difference, FailingExample, Node, Verdict
+from leafgrade.model import Crash, Difference, FailingExample, Node
+from leafgrade.runtime.comparison import agrees, complaint, differences, judge_of, shown
 from leafgrade.sandbox.protocol import Reply, batch
 from leafgrade.sandbox.session import Session
-from leafgrade.selfcheck.comparison import agrees, complaint, differences, judge_of, shown
 
+WRONG = Crash("wrong", "")
 MOST_STOPS = 2  # children that one set of examples may wear out
 
 
@@ -20,7 +21,6 @@ class CaseSet:
         self.cases = cases
         self.batch = batch([(case.probe, case.inputs) for case in cases], graded)
         self.expected: list[Any] = []
-        self.cheap_text = False
         self._lab = runner.lab
         self._tolerance = runner.rules.tolerance
         self._judges = [judge_of(runner.lab.probes.module, case.probe) for case in cases]
@@ -31,22 +31,22 @@ class CaseSet:
             return complaint(judge, got, self.cases[place].inputs) is None
         return agrees(got, self.expected[place], self._tolerance)
 
-    def verdict(self, reply: Reply) -> Verdict:
-        """All or nothing: wrong code passes single cases by luck."""
+    def failure(self, reply: Reply) -> Crash | None:
+        """None only if every case is right: wrong code passes single cases by luck."""
         for crash in reply.crashes.values():
-            return "error" if crash.verdict == "passed" else crash.verdict
+            return Crash("error", "") if crash.verdict == "passed" else crash
         complete = len(reply.values) == len(self.cases)
         right = complete and all(map(self.is_right, range(len(self.cases)), reply.values))
-        return "passed" if right else "wrong"
+        return None if right else WRONG
 
     def observe(self, session: Session) -> Reply:
         """Run every case. If the batch stops its child, find the culprits one case at a time."""
-        (reply,) = session.run([self.batch], self.cheap_text)
+        (reply,) = session.run([self.batch])
         if -1 not in reply.crashes:
             return reply
         reply = Reply()
         stops = 0
-        for place, one in enumerate(session.run(self._singles, self.cheap_text, shared=True)):
+        for place, one in enumerate(session.run(self._singles, shared=True)):
             reply.values.append(one.values[0] if one.values else None)
             reply.crashes.update((place, crash) for crash in one.crashes.values())
             stops += -1 in one.crashes

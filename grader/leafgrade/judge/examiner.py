@@ -1,13 +1,14 @@
 """Takes one file from its bytes to its `Result`."""
 
-from collections.abc import Iterator
-
 from leafgrade.judge.answers import answer
 from leafgrade.judge.case_set import CaseSet
 from leafgrade.judge.feedback import Feedback
 from leafgrade.judge.runner import Runner
+from leafgrade.judge.tries import Attempt, attempts, last_concessions, last_outcomes
+from leafgrade.judge.versions import version_needed
 from leafgrade.model import FailingExample, Result, Verdict
-from leafgrade.sandbox.session import Session
+from leafgrade.runtime import advisories
+from leafgrade.runtime.second_tries import line_of
 
 
 class Examiner:
@@ -20,34 +21,54 @@ class Examiner:
         answer(runner, [self._feedback.examples, *self.topics.values()])
 
     def result(self, runner: Runner, source: bytes) -> Result:
-        with runner.session(source) as session:
-            loaded = session.load()
-            if loaded.failure:
-                return Result(load_failure=loaded.failure, confined=runner.confined)
-            # The examples are in hand before any hidden input is sent, so they cannot carry one.
-            examples = self._feedback.examples.observe(session)
-            verdicts = dict(self.verdicts(session))
-        lost = [topic for topic, verdict in verdicts.items() if verdict != "passed"]
-        findings = self._feedback.findings(runner, examples, lost_marks=bool(lost))
-        if findings.needed_import:
-            return Result(load_failure=findings.needed_import, confined=runner.confined)
+        lab = runner.lab
+        if other := lab.other_lab_of(source):
+            review = f"It is a solution to the lab {other}, not to {lab.info.name}."
+            return Result(review=review, confined=runner.confined)
+        made = attempts(runner, source, self.topics, self._feedback.examples)
+        outcomes = last_outcomes(made)
+        review = version_needed(source, filter(None, outcomes.values()))
+        loaded = [attempt for attempt in made if not attempt.loaded.failure]
+        if not loaded:
+            failure = made[-1].loaded.failure
+            return Result(load_failure=failure, review=review, confined=runner.confined)
+        # Feedback comes from the try that did best on the examples, as do the verdicts' words.
+        best = max(loaded, key=self._standing) if len(loaded) > 1 else loaded[0]
+        verdicts: dict[str, Verdict] = {
+            topic: (best.crashes.get(topic) or crash).verdict if crash else "passed"
+            for topic, crash in outcomes.items()
+        }
+        lost = [topic for topic, crash in outcomes.items() if crash]
+        findings = self._feedback.findings(runner, best.examples, lost_marks=bool(lost))
+        notes = [*best.loaded.advisories, *_concession_notes(made[0], best, source)]
         return Result(
             verdicts,
             causes=findings.causes,
-            example=findings.example or self._feedback.search(runner, source, lost),
-            advisories=(*loaded.advisories, *findings.advisories),
+            example=findings.example
+            or self._feedback.search(runner, source, best.concessions, lost),
+            advisories=(*notes, *findings.advisories),
             wrong_outputs=findings.wrong_outputs,
             confined=runner.confined,
+            review=review,
         )
 
     def graded_failure(self, runner: Runner, source: bytes, topic: str) -> FailingExample | None:
         """The hidden case that fails. It is for staff: it must never enter a `Result`."""
-        with runner.session(source) as session:
-            session.load()
+        made = attempts(runner, source, {topic: self.topics[topic]})
+        with runner.session(source, last_concessions(made, topic)) as session:
             return self.topics[topic].first_failure(session)
 
-    def verdicts(self, session: Session) -> Iterator[tuple[str, Verdict]]:
-        batches = [cases.batch for cases in self.topics.values()]
-        replies = session.run(batches, self._feedback.examples.cheap_text)
-        for (name, cases), reply in zip(self.topics.items(), replies, strict=True):
-            yield name, cases.verdict(reply)
+    def _standing(self, attempt: Attempt) -> tuple[int, int]:
+        outcomes = self._feedback.examples.outcomes(attempt.examples)
+        return sum(outcome.passed for outcome in outcomes), -len(attempt.examples.crashes)
+
+
+def _concession_notes(first: Attempt, best: Attempt, source: bytes) -> list[str]:
+    """They point at a line where an example crashed at first, and no longer does."""
+    if best is first:
+        return []
+    still = best.examples.crashes.values()
+    mended = (crash for crash in first.examples.crashes.values() if crash not in still)
+    crash = first.loaded.failure or next(mended, None)
+    line = crash.line if crash else None
+    return advisories.for_concessions(best.concessions, line, line_of(source, line))

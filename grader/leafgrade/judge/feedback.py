@@ -11,10 +11,11 @@ from leafgrade.judge.answers import answered
 from leafgrade.judge.case_set import CaseSet
 from leafgrade.judge.diagnosis import Diagnoser, folded
 from leafgrade.judge.runner import Runner
-from leafgrade.model import Cause, Crash, FailingExample
+from leafgrade.model import Cause, FailingExample
+from leafgrade.runtime.advisories import PRINTS
+from leafgrade.runtime.second_tries import Concessions
 from leafgrade.sandbox.confinement import Confinement
 from leafgrade.sandbox.protocol import Reply
-from leafgrade.selfcheck.habits import habit_advisories
 
 SEARCHED_TOPICS = 2
 SEARCHED_CASES = 40
@@ -25,7 +26,6 @@ class Findings(NamedTuple):
     causes: tuple[Cause, ...] = ()
     example: FailingExample | None = None
     wrong_outputs: str = ""
-    needed_import: Crash | None = None
 
 
 class Feedback:
@@ -46,7 +46,8 @@ class Feedback:
         # Beside lost marks most advisories are only echoes of the real mistake.
         due = (note for note, outcome in noted if outcome.failed and (note.given or not lost_marks))
         advisories = list(dict.fromkeys(note.text for note in due))
-        advisories += habit_advisories(reply.printed, reply.old_names)
+        if reply.printed:
+            advisories.append(PRINTS)
         evidence = Evidence(dict(zip(self._places, outcomes)), self._graded, runner.rules.tolerance)
         if not lost_marks or not evidence.failures:
             return Findings(advisories)
@@ -63,10 +64,11 @@ class Feedback:
             tuple(Cause(root, tuple(later), shown(found[root])) for root, later in roots.items()),
             shown(evidence.failures[0]),
             hashlib.sha256(wrong).hexdigest()[:16],
-            next(filter(None, map(reply.needed_imports.get, failed)), None),
         )
 
-    def search(self, runner: Runner, source: bytes, topics: Sequence[str]) -> FailingExample | None:
+    def search(
+        self, runner: Runner, source: bytes, concessions: Concessions, topics: Sequence[str]
+    ) -> FailingExample | None:
         """Try further ungraded cases, whole numbers first, in children that saw no hidden one."""
         if runner.confinement is Confinement.OTHER_USER:
             return None  # /tmp is open there, so an earlier child could have left hidden inputs
@@ -75,8 +77,7 @@ class Feedback:
                 if (topic, whole) not in self._further:
                     cases = runner.lab.public_cases(topic, "search", SEARCHED_CASES, whole)
                     self._further[topic, whole] = answered(runner, cases)
-                with runner.session(source) as session:
-                    session.load()
+                with runner.session(source, concessions) as session:
                     if example := self._further[topic, whole].first_failure(session):
                         return example
         return None

@@ -1,12 +1,7 @@
 """Grades a stream of files on all cores."""
 
-import hashlib
 import itertools
-import platform
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-
-import numpy as np
 
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import MachineFault, UserError
@@ -15,18 +10,6 @@ from leafgrade.judge.pool import Pool
 from leafgrade.judge.runner import Runner
 from leafgrade.model import Result, Rules
 from leafgrade.sandbox.confinement import Confinement
-
-PARTS_THAT_GRADE = ("authoring", "course", "judge", "sandbox", "selfcheck")
-
-
-def result_key(lab: LoadedLab, rules: Rules, confinement: Confinement) -> str:
-    """A digest of everything that can change a result, but for the file itself."""
-    versions = platform.python_version(), np.__version__
-    digest = hashlib.sha256(repr((lab.digest, rules, confinement, versions)).encode())
-    for part in PARTS_THAT_GRADE:
-        for path in sorted(Path(__file__).parents[1].glob(f"{part}/*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def grade_all(

@@ -2,8 +2,9 @@
 
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.model import Rules
+from leafgrade.runtime.second_tries import Concessions
 from leafgrade.sandbox.confinement import Confinement
-from leafgrade.sandbox.launchers import launcher_for
+from leafgrade.sandbox.launchers import Setup, launcher_for
 from leafgrade.sandbox.protocol import Program, compiled
 from leafgrade.sandbox.session import Session
 
@@ -16,10 +17,11 @@ class Runner:
         self.rules = rules
         self.confinement = confinement
         self.confined = confinement is not Confinement.UNCONFINED
-        self._launcher = launcher_for(confinement, rules.memory_mb, lab.declared.packages)
+        setup = Setup(rules.memory_mb, lab.declared.packages, lab.declared.given)
+        self._launcher = launcher_for(confinement, setup)
         given = {name: compiled(source, f"{name}.py") for name, source in lab.given.items()}
         probes = compiled(lab.probes.source, "probes.py")
-        self._program = Program(probes, given, lab.needs, lab.declared.packages)
+        self._program = Program(probes, given, tuple(lab.skeleton))
 
     def __enter__(self) -> "Runner":
         return self
@@ -27,5 +29,5 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self._launcher.close()
 
-    def session(self, source: bytes) -> Session:
-        return Session(self._launcher, self._program, source, self.rules.cpu_seconds)
+    def session(self, source: bytes, concessions: Concessions = frozenset()) -> Session:
+        return Session(self._launcher, self._program, source, self.rules.cpu_seconds, concessions)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from leafgrade.intake.entry import Entry
 from leafgrade.marks.hand_ins import HandIn
-from leafgrade.model import Row
+from leafgrade.model import Result, Row
 
 LATENESS_UNKNOWN = "Lateness is unknown, so nothing is taken off."
 DIGEST_PREFIX = 8
@@ -45,7 +45,7 @@ def matching(value: str, entries: list[Entry]) -> list[Entry]:
 def dispute(hand_in: HandIn, scores: dict[Entry, float | None]) -> str:
     files = []
     for entry, score in list(scores.items())[:_MOST_LISTED]:
-        outcome = f"would get {score:g}" if score is not None else "is not graded yet"
+        outcome = f"would get {score:g}" if score is not None else "has no mark yet"
         if entry.kind == "refused":
             outcome = f"was not read, as {entry.reason}"
         files.append(f"{handle(entry, hand_in.entries)} {outcome}")
@@ -89,6 +89,16 @@ def no_result(entry: Entry, srn: str, fault: str) -> str:
         )
     cause = f"The grader failed on it, not the student: {fault}" if fault else "Not graded yet"
     return f"{cause.rstrip('.')}. Run `leafgrade grade` again to get its mark."
+
+
+def review(result: Result, srn: str, earned: float) -> str:
+    set_mark = command(srn, "--score", "MARK")
+    if result.needs_another_version:
+        return (
+            f"{result.review} Here it earns {earned:g}. Run `leafgrade explain` on it under that "
+            f"version, or on a mended copy, and set the mark: {set_mark}"
+        )
+    return f"{result.review} Grade the right file in its place, or set a mark: {set_mark}"
 
 
 def better_file(hand_in: HandIn, entry: Entry, score: float) -> str:

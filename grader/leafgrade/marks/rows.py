@@ -26,6 +26,10 @@ class Mark(NamedTuple):
     def score(self) -> float:
         return round(self.raw - self.penalty, 2)
 
+    @property
+    def is_settled(self) -> bool:
+        return self.result is not None and not self.result.review
+
 
 class Marker:
     def __init__(self, settings: Settings, results: dict[str, Result], sifter: Sifter) -> None:
@@ -84,8 +88,8 @@ class Marker:
         """A late attempt counts only if it does not lower the on-time mark."""
         if len(marks) != 2 or marks[0].entry.uploader != marks[1].entry.uploader:
             return marks, ""
-        late = [mark for mark in marks if mark.result and is_late(mark.entry, self._settings)]
-        on_time = [mark for mark in marks if mark.result and mark not in late]
+        late = [mark for mark in marks if mark.is_settled and is_late(mark.entry, self._settings)]
+        on_time = [mark for mark in marks if mark.is_settled and mark not in late]
         if not (late and on_time):
             return marks, ""
         if late[0].score >= on_time[0].score:
@@ -99,7 +103,7 @@ class Marker:
             return notes.added(
                 row,
                 hand_in.owner.doubt,
-                notes.dispute(hand_in, {m.entry: m.score if m.result else None for m in marks}),
+                notes.dispute(hand_in, {m.entry: m.score if m.is_settled else None for m in marks}),
             )
         (mark,) = marks
         row = replace(row, file=mark.entry.file, digest=mark.entry.digest)
@@ -113,6 +117,9 @@ class Marker:
             row = notes.added(row, f"{failure.located}.")
         if hand_in.owner.doubt:
             return notes.added(row, notes.whose(hand_in, mark.entry, mark.score))
+        if not mark.is_settled:
+            lateness = self._lateness(mark, row.srn)
+            return notes.added(row, notes.review(mark.result, row.srn, mark.raw), lateness)
         doubt = self._passed_over(mark, hand_in)
         flagged = row.flagged or bool(doubt)
         dismissal = f"If all is well: {notes.command(row.srn, '--srn', row.srn)}" * flagged
@@ -144,6 +151,9 @@ class Marker:
                 continue
             if entry.kind == "refused":
                 return f"{entry.file} was not read: {entry.reason}."
-            if (score := self._mark(entry, hand_in.owner.srn).score) > mark.score:
-                return notes.better_file(hand_in, entry, score)
+            other = self._mark(entry, hand_in.owner.srn)
+            if other.score > mark.score:
+                return notes.better_file(hand_in, entry, other.score)
+            if other.result and other.result.needs_another_version and mark.raw < self._max_score:
+                return f"{entry.file} might do better. {other.result.review}"
         return ""

@@ -15,6 +15,7 @@ HARMLESS = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 ftruncate
     fsync fdatasync stat lstat fstat newfstatat statx access faccessat faccessat2 readlink
     readlinkat getdents getdents64 getcwd chdir unlink unlinkat rename renameat umask
+    mkdir mkdirat rmdir fchdir
     brk mmap munmap mremap mprotect membarrier futex set_robust_list rseq
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigsuspend sigaltstack restart_syscall
     alarm setitimer getitimer pause nanosleep clock_nanosleep poll ppoll select pselect6

@@ -8,19 +8,25 @@ import importlib
 import marshal
 import os
 import pickle
-import random
 import signal
 import sys
+import time
 import traceback
 import warnings
 from collections.abc import Sequence
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 from msgspec.msgpack import encode
 
-from leafgrade.model import Crash
+from leafgrade.runtime.cases import load_afresh, make_concessions, run_cases
+from leafgrade.runtime.chance import pin_hash
+from leafgrade.runtime.failures import CannotRun, student_place
+from leafgrade.runtime.imports import STANDARD_FOLDERS, ImportRule
+from leafgrade.runtime.loading import Skeleton, Submission
+from leafgrade.runtime.process import Process
+from leafgrade.runtime.second_tries import Concessions
 from leafgrade.sandbox.protocol import (
     HEADER,
     NUMBER,
@@ -29,35 +35,13 @@ from leafgrade.sandbox.protocol import (
     Loaded,
     Program,
     Reply,
+    crash_of,
     framed,
 )
-from leafgrade.sandbox.quiet import console, format_arrays_cheaply, silence_prints
-from leafgrade.selfcheck.blame import blame, student_place
-from leafgrade.selfcheck.imports import STANDARD_FOLDERS
-from leafgrade.selfcheck.loading import LoadError, Submission
-from leafgrade.selfcheck.observation import plain
-from leafgrade.selfcheck.old_numpy import lend_old_names, old_names_used
 
 # Imported once for all children. Editors add the numpy.core ones on their own.
 COMMON_IMPORTS = "numpy.random numpy.core.shape_base numpy.core.fromnumeric pprint typing"
 MOST_RUNAWAY_RECURSIONS = 4  # in a batch; each costs as much as a hundred cases
-
-
-def prepare(packages: Sequence[str]) -> None:
-    """Set up the interpreter that student code will find."""
-    warnings.simplefilter("ignore")
-    for name in COMMON_IMPORTS.split():
-        with contextlib.suppress(ImportError):
-            importlib.import_module(name)
-    for name in packages:
-        importlib.import_module(name)
-    np.ones((300, 300)) @ np.ones((300, 300))  # BLAS claims its buffer before memory is limited
-    # A file that draws random numbers gets the same ones, and so the same mark, every time.
-    random.seed(0)
-    np.random.seed(0)
-    lend_old_names()
-    silence_prints()
-    sys.setswitchinterval(1e-4)  # a thread left spinning must not starve the cases
 
 
 def forget_the_kit() -> None:
@@ -71,63 +55,72 @@ def forget_the_kit() -> None:
 class Child:
     """Serves one submission over a pair of descriptors."""
 
-    def __init__(self, incoming: int, outgoing: int) -> None:
-        self._incoming = incoming
-        self._outgoing = outgoing
-        self._used = False
+    def __init__(self, packages: Sequence[str], earlier_labs: Sequence[str]) -> None:
+        """Set up the interpreter that student code will find. A server forks after this."""
+        warnings.simplefilter("ignore")
+        for name in COMMON_IMPORTS.split():
+            with contextlib.suppress(ImportError):
+                importlib.import_module(name)
+        self._rule = ImportRule(packages, earlier_labs)
+        np.ones((300, 300)) @ np.ones((300, 300))  # BLAS claims its buffer before memory is limited
+        self._process = Process()
 
-    def serve(self) -> NoReturn:
+    def serve(self, incoming: int, outgoing: int) -> NoReturn:
+        self._incoming, self._outgoing = incoming, outgoing
         try:
             signal.signal(TIME_IS_UP, self._say_last_words)
             # Ready: from here on, a death is the student's doing.
             os.write(self._outgoing, NUMBER.pack(os.getpid()))
-            program, source, skip_scratch = self._receive()
-            self._load(Program(*program), source, skip_scratch)
+            program, source, concessions = self._receive()
+            self._send(encode(self._first_load(Program(*program), source, concessions)))
             while True:
-                cheap_text, batches = self._receive()
-                if cheap_text:
-                    format_arrays_cheaply()
-                for packed in batches:
+                for packed in self._receive():
                     self._send(encode(self._run(*pickle.loads(packed))))
         finally:
             os._exit(1)
 
-    def _load(self, program: Program, source: bytes, skip_scratch: bool) -> None:
-        self._probes = _module("probes", program.probes)
-        for name, code in program.given.items():
-            sys.modules[name] = _module(name, code)
-        allowed = (*program.packages, *program.given)
+    def _first_load(self, program: Program, source: bytes, concessions: Concessions) -> Loaded:
+        self._probes = _module("probes", marshal.loads(program.probes))
+        self._earlier_labs = {name: marshal.loads(code) for name, code in program.given.items()}
+        make_concessions(concessions, self._process)
         try:
-            self._student = Submission(source, program.needs, allowed, skip_scratch)
-        except LoadError as error:
-            self._send(encode(Loaded(Crash("error", error.message, error.line))))
-        else:
-            self._send(encode(Loaded(advisories=tuple(self._student.advisories[:5]))))
+            student = Submission(source, Skeleton(*program.skeleton), self._rule, concessions)
+        except CannotRun as error:
+            return Loaded(crash_of(error.failure))
+        self._student, started = student, time.process_time()
+        try:
+            self._unused: ModuleType | None = self._load()
+        except CannotRun as error:
+            return Loaded(crash_of(error.failure), has_scratch_code=bool(student.scratch_code))
+        seconds = time.process_time() - started
+        return Loaded(None, tuple(student.advisories), bool(student.scratch_code), seconds)
+
+    def _load(self) -> ModuleType:
+        return load_afresh(self._process, self._student, self._load_earlier_labs)
+
+    def _load_earlier_labs(self) -> dict[str, ModuleType]:
+        for name, code in self._earlier_labs.items():
+            sys.modules[name] = _module(name, code)
+            for value in vars(sys.modules[name]).values():
+                if getattr(value, "__module__", None) == name:
+                    pin_hash(value)
+        return {name: sys.modules[name] for name in self._earlier_labs}
 
     def _run(self, cases: list[tuple[str, dict[str, Any]]], graded: bool) -> Reply:
-        if self._used:
-            self._student.reset()
-        probes, student = vars(self._probes), self._student.module
-        reply = Reply()
+        try:
+            student, self._unused = self._unused or self._load(), None
+        except CannotRun as error:
+            return Reply([None], {0: crash_of(error.failure)})
+        values, crashes = [], {}
         runaways = 0
-        for place, (probe, inputs) in enumerate(cases):
-            try:
-                reply.values.append(plain(probes[probe](student, **inputs)))
-            except BaseException as error:
-                reply.values.append(None)
-                hog = isinstance(error, MemoryError)
-                reply.crashes[place] = Crash("out-of-memory" if hog else "error", *blame(error))
-                if needed := self._student.needed_import(error):
-                    reply.needed_imports[place] = Crash("error", needed.message, needed.line)
-                runaways += hog or isinstance(error, RecursionError)
+        for place, (value, failure) in enumerate(run_cases(student, self._probes, cases)):
+            values.append(value)
+            if failure:
+                crashes[place] = crash_of(failure)
+                runaways += failure.message.startswith(("MemoryError", "RecursionError"))
                 if graded or runaways == MOST_RUNAWAY_RECURSIONS:
                     break
-        # Examples make odd calls, and a crash can strand state. Neither may cost the next topic.
-        self._used = bool(reply.crashes) or not graded
-        old_names = tuple(sorted(old_names_used)[:5])
-        return Reply(
-            reply.values, reply.crashes, reply.needed_imports, bool(console.text), old_names
-        )
+        return Reply(values, crashes, bool(self._process.console.text))
 
     def _say_last_words(self, _signal: int, frame: FrameType | None) -> None:
         self._send(encode(LastWords(*student_place(traceback.walk_stack(frame)))))
@@ -152,7 +145,7 @@ class Child:
             data = data[os.write(self._outgoing, data) :]
 
 
-def _module(name: str, code: bytes) -> ModuleType:
+def _module(name: str, code: CodeType) -> ModuleType:
     module = ModuleType(name)
-    exec(marshal.loads(code), vars(module))
+    exec(code, vars(module))
     return module

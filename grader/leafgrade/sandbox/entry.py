@@ -4,25 +4,25 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Sequence
 
 import msgspec
 
+from leafgrade.sandbox.child import Child, forget_the_kit
+
 
 def main() -> None:
-    confinement, control_fd, memory_mb, packages = msgspec.json.decode(sys.argv.pop())
+    confinement, control_fd, memory_mb, packages, earlier_labs = msgspec.json.decode(sys.argv.pop())
+    child = Child(packages, earlier_labs)
     if confinement == "unconfined":
-        _serve_unconfined(packages)
+        _serve_unconfined(child)
     else:
         from leafgrade.sandbox.server import serve
 
-        serve(control_fd, confinement == "other-user", memory_mb, packages)
+        serve(control_fd, confinement == "other-user", memory_mb, child)
 
 
-def _serve_unconfined(packages: Sequence[str]) -> None:
+def _serve_unconfined(child: Child) -> None:
     import psutil
-
-    from leafgrade.sandbox import child
 
     grader = psutil.Process(int(os.environ.pop("LEAFGRADE_PID")))
 
@@ -32,9 +32,8 @@ def _serve_unconfined(packages: Sequence[str]) -> None:
         os._exit(1)
 
     threading.Thread(target=die_with_the_grader, daemon=True).start()
-    child.prepare(packages)
-    child.forget_the_kit()
+    forget_the_kit()
     incoming, outgoing = os.dup(0), os.dup(1)
     for standard in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-    child.Child(incoming, outgoing).serve()
+    child.serve(incoming, outgoing)

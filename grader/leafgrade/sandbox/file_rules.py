@@ -8,12 +8,13 @@ from pathlib import Path
 
 from landlockpy import AccessFS, AccessNet, Ruleset
 
-from leafgrade.selfcheck.imports import STANDARD_FOLDERS
+from leafgrade.runtime.imports import STANDARD_FOLDERS
 
 # Asking for ABI 1 alone makes every kernel behave as the oldest. Seccomp covers the later rights.
 ABI_1 = AccessFS((1 << 13) - 1)
 READ = AccessFS.READ_FILE | AccessFS.READ_DIR
 SCRATCH = READ | AccessFS.WRITE_FILE | AccessFS.MAKE_REG | AccessFS.REMOVE_FILE
+SCRATCH |= AccessFS.MAKE_DIR | AccessFS.REMOVE_DIR
 
 
 def restrict_files(scratch: str) -> None:

@@ -3,30 +3,38 @@
 import contextlib
 import json
 import os
-import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from leafgrade.errors import MachineFault
+from leafgrade.runtime.environment import student_environment
 from leafgrade.sandbox.confinement import Confinement
-from leafgrade.sandbox.limits import empty_folder
 from leafgrade.sandbox.protocol import NUMBER
+from leafgrade.sandbox.scratch_folder import empty_folder
 
 SLOWEST_START = 120  # seconds
+
+
+class Setup(NamedTuple):
+    """What a sandbox process must know before it has a file."""
+
+    memory_mb: int
+    packages: tuple[str, ...]
+    earlier_labs: tuple[str, ...]
 
 
 class Launcher:
     """Runs one child at a time, in a scratch folder that is emptied after each."""
 
-    def __init__(self, confinement: Confinement, memory_mb: int, packages: Sequence[str]) -> None:
-        self.memory_mb = memory_mb
+    def __init__(self, confinement: Confinement, setup: Setup) -> None:
+        self.setup = setup
         self._confinement = confinement
-        self._packages = packages
         self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self.scratch = tempfile.mkdtemp(prefix="leafgrade-")
@@ -47,7 +55,9 @@ class Launcher:
         """Safe from any thread: a session that is still running gets a `MachineFault`."""
         self._closed = True
         self._kill()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            empty_folder(self.scratch)
+            os.rmdir(self.scratch)
 
     def _kill(self) -> str:
         """End our process, and return its last complaint."""
@@ -68,11 +78,8 @@ class Launcher:
         start = (
             f"import sys; sys.path[:] = {paths!r}; import leafgrade.sandbox.entry as e; e.main()"
         )
-        setup = [self._confinement.value, control_fd, self.memory_mb, self._packages]
-        kept = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
-        environment = {name: os.environ[name] for name in kept if name in os.environ}
-        environment |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
-        environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "TMPDIR": self.scratch}
+        setup = [self._confinement.value, control_fd, *self.setup]
+        environment = student_environment(self.scratch)
         if control_fd is None:
             environment["LEAFGRADE_PID"] = str(os.getpid())
         stream = subprocess.PIPE if control_fd is None else subprocess.DEVNULL
@@ -95,8 +102,8 @@ class ForkLauncher(Launcher):
 
     _offer: tuple[int, socket.socket] | None
 
-    def __init__(self, confinement: Confinement, memory_mb: int, packages: Sequence[str]) -> None:
-        super().__init__(confinement, memory_mb, packages)
+    def __init__(self, confinement: Confinement, setup: Setup) -> None:
+        super().__init__(confinement, setup)
         self._start_server()
 
     def start(self) -> socket.socket:
@@ -104,6 +111,8 @@ class ForkLauncher(Launcher):
             self._start_server()
         _, channel = self._offer or self._take_offer()
         self._offer = None
+        # An offer shows that the last child is dead, and the new one has no file yet.
+        empty_folder(self.scratch)
         return channel
 
     def end(self) -> None:
@@ -125,7 +134,6 @@ class ForkLauncher(Launcher):
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(SLOWEST_START)
         with theirs:
-            empty_folder(self.scratch)
             self._spawn(theirs.fileno())
 
     def _take_offer(self) -> tuple[int, socket.socket]:
@@ -185,9 +193,9 @@ def _pump(
         finish()
 
 
-def launcher_for(confinement: Confinement, memory_mb: int, packages: Sequence[str]) -> Launcher:
+def launcher_for(confinement: Confinement, setup: Setup) -> Launcher:
     kind = SpawnLauncher if confinement is Confinement.UNCONFINED else ForkLauncher
     try:
-        return kind(confinement, memory_mb, packages)
+        return kind(confinement, setup)
     except OSError as error:
         raise MachineFault(f"the sandbox cannot start ({error})") from None

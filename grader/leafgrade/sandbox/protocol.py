@@ -9,14 +9,15 @@ import marshal
 import pickle
 import signal
 import struct
-from collections.abc import Iterable
-from typing import Annotated, Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, NamedTuple, TypeVar, cast
 
 import msgspec
 import numpy as np
 from msgspec import Raw, Struct
 
-from leafgrade.model import Crash, ShortText
+from leafgrade.model import Crash, ShortText, Verdict
+from leafgrade.runtime.failures import Failure
 
 HEADER = struct.Struct("!I")
 NUMBER = struct.Struct("i")  # a child's pid as it starts, or its exit code from the server
@@ -31,13 +32,14 @@ class Program(NamedTuple):
 
     probes: bytes  # marshalled code, as are the given modules
     given: dict[str, bytes]
-    needs: tuple[str, ...]
-    packages: tuple[str, ...]
+    skeleton: tuple[Sequence[str], ...]  # the fields of a `Skeleton`
 
 
 class Loaded(Struct, frozen=True, array_like=True):
     failure: Crash | None = None
     advisories: FewLines = ()
+    has_scratch_code: bool = False
+    seconds: Annotated[float, msgspec.Meta(ge=0)] = 0.0  # of CPU time
 
 
 class Reply(Struct, frozen=True, array_like=True):
@@ -45,9 +47,7 @@ class Reply(Struct, frozen=True, array_like=True):
 
     values: list[Any] = []
     crashes: dict[int, Crash] = {}  # by the case's place in the batch
-    needed_imports: dict[int, Crash] = {}  # the failed import behind such a crash
     printed: bool = False
-    old_names: FewLines = ()
 
 
 class LastWords(Struct, frozen=True, array_like=True):
@@ -62,6 +62,10 @@ Message = TypeVar("Message", Loaded, Reply, LastWords)
 
 class Malformed(Exception):
     pass
+
+
+def crash_of(failure: Failure) -> Crash:
+    return Crash(cast(Verdict, failure.verdict), *failure[1:])
 
 
 def compiled(source: str, name: str) -> bytes:

@@ -5,32 +5,25 @@ ever passes through memory that a later child inherits.
 """
 
 import contextlib
-import ctypes
 import gc
 import os
 import resource
 import signal
 import socket
-from collections.abc import Sequence
 from typing import NoReturn
 
-from leafgrade.sandbox import child
+from leafgrade.runtime.limits import LARGEST_FILE, MOST_DESCRIPTORS
 from leafgrade.sandbox.call_rules import ChildRules, restrict_server
+from leafgrade.sandbox.child import Child, forget_the_kit
 from leafgrade.sandbox.file_rules import restrict_files
-from leafgrade.sandbox.limits import LARGEST_FILE, MOST_DESCRIPTORS, empty_folder
 from leafgrade.sandbox.protocol import NUMBER
 
 NOBODY = 65534
 
-# os.fork would then repair Python's threads and reseed `random`. That nearly doubles its cost, and
-# a server has one thread and wants its seed kept.
-_fork = ctypes.PyDLL(None).fork
 
-
-def serve(control_fd: int, other_user: bool, memory_mb: int, packages: Sequence[str]) -> NoReturn:
+def serve(control_fd: int, other_user: bool, memory_mb: int, child: Child) -> NoReturn:
     """Offer a child; end it when the grader sends a byte, or goes away; and again."""
     control = socket.socket(fileno=control_fd)
-    child.prepare(packages)
     child_rules = ChildRules()
     _confine(other_user, memory_mb)
     # The grader read start-up errors from this pipe. Children could reopen it, through /proc,
@@ -38,18 +31,15 @@ def serve(control_fd: int, other_user: bool, memory_mb: int, packages: Sequence[
     os.dup2(1, 2)
     exit_code = 0
     gc.freeze()  # a collection in a child would copy every page that it looked at
-    gc.set_threshold(20_000)
     while True:
         ours, theirs = socket.socketpair()
-        pid = _fork()
-        if pid < 0:
-            os._exit(1)  # the grader takes this for a fault of the machine
+        pid = os.fork()
         if not pid:
             try:
                 control.close()
                 ours.close()
                 child_rules.load()
-                child.Child(theirs.fileno(), theirs.fileno()).serve()
+                child.serve(theirs.fileno(), theirs.fileno())
             finally:
                 os._exit(1)
         theirs.close()
@@ -60,7 +50,6 @@ def serve(control_fd: int, other_user: bool, memory_mb: int, packages: Sequence[
             grader_lives = bool(control.recv(1))
         os.kill(pid, signal.SIGKILL)
         exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        empty_folder(os.curdir)
         if not grader_lives:
             os._exit(0)
 
@@ -75,7 +64,7 @@ def _confine(other_user: bool, memory_mb: int) -> None:
         (resource.RLIMIT_CORE, 0),
     ]:
         resource.setrlimit(limit, (value, value))
-    child.forget_the_kit()
+    forget_the_kit()
     if other_user:
         os.chown(os.curdir, NOBODY, NOBODY)
         os.setgroups([])

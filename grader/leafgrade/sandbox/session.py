@@ -1,4 +1,4 @@
-"""One submission's time in the sandbox, across as many children as it wears out."""
+"""One try of one submission in the sandbox, across as many children as it wears out."""
 
 import pickle
 import shutil
@@ -6,24 +6,26 @@ from collections.abc import Iterator, Sequence
 
 from leafgrade.errors import MachineFault
 from leafgrade.model import Crash
+from leafgrade.runtime.limits import LARGEST_SCRATCH
+from leafgrade.runtime.second_tries import Concessions
 from leafgrade.sandbox.launchers import Launcher
-from leafgrade.sandbox.limits import LARGEST_SCRATCH
 from leafgrade.sandbox.protocol import Loaded, Program, Reply
 from leafgrade.sandbox.watch import Stopped, WatchedChild
 
-SCRATCH_ADVISORY = (
-    "Code at the top level of your file never finishes, or ends the process, so it was skipped. "
-    'Move test code under `if __name__ == "__main__":`.'
-)
-
 
 class Session:
-    def __init__(self, launcher: Launcher, program: Program, source: bytes, seconds: float) -> None:
+    def __init__(
+        self,
+        launcher: Launcher,
+        program: Program,
+        source: bytes,
+        seconds: float,
+        concessions: Concessions,
+    ) -> None:
         self.seconds = seconds
         self._launcher = launcher
-        self._program = program
-        self._source = source
-        self._skip_scratch = False
+        self._first_request = pickle.dumps((tuple(program), source, concessions))
+        self._load_seconds = 0.0
         self._child: WatchedChild | None = None
 
     def __enter__(self) -> "Session":
@@ -39,21 +41,23 @@ class Session:
             self._child = None
 
     def load(self) -> Loaded:
+        """Start a new child, and load the file in it."""
+        self.end_child()
+        self._child = WatchedChild(self._launcher)
+        self._child.allow(self.seconds)
         try:
-            loaded = self._start(self.seconds)
+            self._child.send(self._first_request)
+            loaded = self._child.receive(Loaded)
         except Stopped as stop:
-            if self._skip_scratch:
-                return Loaded(stop.crash)
-            self._skip_scratch = True
-            return self.load()
+            loaded = Loaded(stop.crash)
         self._blame_full_disk(loaded.failure)
-        if self._skip_scratch:
-            return Loaded(loaded.failure, (SCRATCH_ADVISORY, *loaded.advisories))
+        if loaded.failure:
+            self.end_child()
+        # Each batch loads the file again, and is not charged for that. A child may lie.
+        self._load_seconds = min(self.seconds, loaded.seconds)
         return loaded
 
-    def run(
-        self, batches: Sequence[bytes], cheap_text: bool, shared: bool = False
-    ) -> Iterator[Reply]:
+    def run(self, batches: Sequence[bytes], shared: bool = False) -> Iterator[Reply]:
         """A reply for each batch. One that stops its child gets only a crash, at place -1.
 
         Each batch has the whole allowance of time, unless they are to have half of it, `shared`.
@@ -62,14 +66,13 @@ class Session:
         sent = False
         for place in range(len(batches)):
             try:
-                if not self._child:
-                    if failure := self._start(seconds).failure:  # reloading is charged to the batch
-                        raise Stopped(failure)
-                elif not (shared and sent):
-                    self._child.allow(seconds)
+                if not self._child and (failure := self.load().failure):
+                    raise Stopped(failure)
                 assert self._child
+                if not (shared and sent):
+                    self._child.allow(seconds, self._load_seconds)
                 if not sent:
-                    self._child.send(pickle.dumps((cheap_text, batches[place:])))
+                    self._child.send(pickle.dumps(batches[place:]))
                     sent = True
                 reply = self._child.receive(Reply)
             except Stopped as stop:
@@ -79,13 +82,6 @@ class Session:
             for crash in reply.crashes.values():
                 self._blame_full_disk(crash)
             yield reply
-
-    def _start(self, seconds: float) -> Loaded:
-        self.end_child()
-        self._child = WatchedChild(self._launcher)
-        self._child.allow(seconds)
-        self._child.send(pickle.dumps((tuple(self._program), self._source, self._skip_scratch)))
-        return self._child.receive(Loaded)
 
     def _blame_full_disk(self, crash: Crash | None) -> None:
         suspect = crash and "No space left" in crash.message

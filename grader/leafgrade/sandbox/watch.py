@@ -9,14 +9,19 @@ from typing import Any, NoReturn
 
 from leafgrade.errors import MachineFault
 from leafgrade.model import Crash
+from leafgrade.runtime.limits import (
+    INTERPRETER_MB,
+    MOST_THREADS,
+    SLEEP_FACTOR,
+    WALL_FACTOR,
+    is_overfull,
+    slowness,
+)
 from leafgrade.sandbox import protocol
 from leafgrade.sandbox.launchers import SLOWEST_START, Launcher
-from leafgrade.sandbox.limits import MOST_THREADS, is_overfull
 from leafgrade.sandbox.protocol import HEADER, LARGEST_REPLY, LastWords, Malformed, Message
 
 TICK = 0.05  # seconds between looks at a child; most finish before the first
-SLEEP_FACTOR = 2  # a step may sleep this many times its CPU allowance
-WALL_FACTOR = 60  # past this many times, the machine has starved it
 KILLED = (-9, -15)
 
 
@@ -45,9 +50,9 @@ class WatchedChild:
         self._socket.settimeout(TICK)
         self._next_look = time.monotonic() + TICK
 
-    def allow(self, seconds: float) -> None:
-        """Start a new allowance of CPU time."""
-        self._allowed = seconds
+    def allow(self, seconds: float, free_seconds: float = 0) -> None:
+        """Start a new allowance of CPU time, which begins once `free_seconds` are used."""
+        self._allowed, self._free = seconds, free_seconds
         self._cpu_at_start: float | None = None
         self._looks = self._sleeping_looks = 0
 
@@ -114,12 +119,14 @@ class WatchedChild:
             self._cpu_at_start = cpu
         self._looks += 1
         self._sleeping_looks += asleep
-        if cpu - self._cpu_at_start > self._allowed:
+        used = cpu - self._cpu_at_start - self._free
+        if used > self._allowed and used > self._allowed * slowness():
             self._interrupt(f"it did not finish in {self._allowed:g} s of CPU time")
         if self._sleeping_looks * TICK > SLEEP_FACTOR * self._allowed:
             self._interrupt("it kept sleeping or waiting")
-        if memory > (self._launcher.memory_mb + 200) << 20:  # the interpreter's own is not charged
-            self._stop(Crash("out-of-memory", f"it used over {self._launcher.memory_mb} MB"))
+        memory_mb = self._launcher.setup.memory_mb
+        if memory > (memory_mb + INTERPRETER_MB) << 20:
+            self._stop(Crash("out-of-memory", f"it used over {memory_mb} MB"))
         if threads > MOST_THREADS:
             self._stop(Crash("stopped", f"it started over {MOST_THREADS} threads"))
         if is_overfull(self._launcher.scratch):

@@ -1,36 +1,63 @@
-"""Joins the selfcheck modules and one lab's samples into a single SampleTest.py."""
+"""Packs the modules that run at home, and one lab's samples, into a single SampleTest.py."""
 
-import re
 from pathlib import Path
 
-SELFCHECK = Path(__file__).parents[1] / "selfcheck"
-OWN_IMPORT = re.compile(
-    r"^from (?:leafgrade\.selfcheck\.(\w+)|__future__) import (?:\([^)]*\)|.*)\n", re.MULTILINE
-)
-HEAD = '''"""The sample test of a leafgrade lab. It needs Python 3.7 or later, and numpy.
+KIT = Path(__file__).parents[1]
+PACKAGES = ("runtime", "sample_test")
+SCRIPT = '''\
+"""The sample test of a leafgrade lab. It needs Python 3.7 or later, and numpy.
 
 Put your solution beside this file as <id>.py, and run: python SampleTest.py --SRN <id>
 """
 
-from __future__ import annotations
+import os
+import sys
+
+# A file of yours named random.py, say, must not be taken for the standard library's.
+HERE = os.path.dirname(os.path.abspath(__file__))
+sys.path[:] = [folder for folder in sys.path if os.path.abspath(folder) != HERE]
+
+from importlib.machinery import ModuleSpec
+
+MODULES = {{
+{modules}}}
+
+CASES = {cases}
+
+PROBES = {probes}
+
+
+class PackedModules:
+    """Imports the modules whose text is above."""
+
+    def find_spec(self, name, *_):
+        return ModuleSpec(name, self, is_package=True) if name in MODULES else None
+
+    def create_module(self, spec):
+        return None
+
+    def exec_module(self, module):
+        exec(compile(MODULES[module.__name__], "<" + module.__name__ + ">", "exec"), vars(module))
+
+
+if __name__ == "__main__":
+    sys.meta_path.insert(0, PackedModules())
+    from leafgrade.sample_test.main import check_file
+
+    check_file([(CASES, PROBES)])
 '''
 
 
 def sample_test_script(cases_json: str, probes: str) -> str:
-    data = f"CASES = {_quoted(cases_json)}\n\nPROBES = {_quoted(probes)}"
-    start = 'if __name__ == "__main__":\n    check_file([(CASES, PROBES)])\n'
-    return "\n\n".join([HEAD, *_modules("sample_test", {}).values(), data, start])
-
-
-def _modules(name: str, texts: dict[str, str]) -> dict[str, str]:
-    """The module's text, after that of each module which it imports."""
-    if name not in texts:
-        text = (SELFCHECK / f"{name}.py").read_text("utf-8")
-        for imported in filter(None, OWN_IMPORT.findall(text)):
-            _modules(imported, texts)
-        texts[name] = OWN_IMPORT.sub("", text)
-    return texts
+    texts = {"leafgrade": ""}
+    for package in PACKAGES:
+        for path in sorted((KIT / package).glob("*.py")):
+            name = f"leafgrade.{package}.{path.stem}".removesuffix(".__init__")
+            texts[name] = path.read_text("utf-8")
+    modules = "".join(f"{name!r}: {_quoted(text)},\n" for name, text in texts.items())
+    return SCRIPT.format(modules=modules, cases=_quoted(cases_json), probes=_quoted(probes))
 
 
 def _quoted(text: str) -> str:
-    return "(\n" + "".join(f"    {line!a}\n" for line in text.splitlines(keepends=True)) + ")"
+    lines = text.splitlines(keepends=True) or [""]
+    return "(\n" + "".join(f"    {line!a}\n" for line in lines) + ")"

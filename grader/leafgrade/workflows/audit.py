@@ -6,8 +6,8 @@ from leafgrade.audit.checks import SEEDS, Audit
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.judge.pool import Pool, usable_cores
 from leafgrade.reports.text import safe
+from leafgrade.runtime.comparison import agrees
 from leafgrade.sandbox.confinement import for_own_files
-from leafgrade.selfcheck.comparison import agrees
 from leafgrade.student_kit.samples import cases_json
 
 

@@ -28,6 +28,7 @@ def main(root: Path, step: str) -> None:
     """Any exception leaves in place the "not graded" result that run_autograder wrote."""
     manifest = msgspec.json.decode((root / "source" / MANIFEST).read_bytes(), type=Manifest)
     lab = Course(root / "source" / "course").lab(manifest.lab)
+    lab.parts_by_lab = manifest.parts_by_lab
     chosen = settings.read(root / "source" / settings.FILE_NAME, lab.info)
     if step == "grade":
         try:
@@ -39,6 +40,8 @@ def main(root: Path, step: str) -> None:
 
 def _grade(root: Path, lab: LoadedLab, chosen: Settings, manifest: Manifest) -> results.Json:
     name, source = solution_in(root / "submission", lab.info, chosen.srn_pattern)
+    if other := lab.other_lab_of(source):
+        return results.undecided(f"{name} answers the lab {other}. Submit the one for this lab.")
     confinement = _confinement()
     print(f"leafgrade: grading {name!a} ({confinement.value})")
     # Students see the samples at once, so these finish before any child gets a hidden input.

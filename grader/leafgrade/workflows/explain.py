@@ -12,11 +12,13 @@ from leafgrade.intake.one_file import read_one
 from leafgrade.judge.examiner import Examiner
 from leafgrade.judge.hypothesis_search import smallest_failure
 from leafgrade.judge.runner import Runner
+from leafgrade.judge.tries import attempts, last_concessions
 from leafgrade.marks.standings import standings
 from leafgrade.model import FailingExample, Result, Row, Status
 from leafgrade.reports.feedback import example_text, feedback_text
 from leafgrade.reports.text import safe
 from leafgrade.sandbox.confinement import Confinement
+from leafgrade.workflows.choose_lab import lab_of_files, usual_lab
 
 TRIES = 150  # shared among the topics searched
 
@@ -29,14 +31,18 @@ def explain_file(
     if out:
         with Gradebook.open(out) as book:
             name, course = name or book.lab.name, course or book.course
-    lab = Course(course).lab(name)
+    labs = Course(course)
+    lab = labs.lab(name) if name else lab_of_files(labs, usual_lab(labs), [(path.name, source)])
+    if other := lab.other_lab_of(source):
+        raise UserError(f"{path} answers the lab {other}, not {lab.info.name}. Add --lab {other}.")
     rules, points = lab.info.rules, {topic.id: topic.points for topic in lab.info.topics}
     if out:
         chosen = settings.read(out / settings.FILE_NAME, lab.info)
         rules, points = chosen.rules, chosen.points
     with Runner(lab, rules, confinement) as runner, Runner(lab, rules, confinement) as spare:
-        result = Examiner(runner).result(runner, source)
-        found = None if result.load_failure else _search(runner, spare, source, result)
+        examiner = Examiner(runner)
+        result = examiner.result(runner, source)
+        found = None if result.load_failure else _search(examiner, runner, spare, source, result)
     if found and result.lost:
         examples = filter(None, [found, result.example])
         result = replace(result, example=min(examples, key=lambda example: example.size))
@@ -44,18 +50,22 @@ def explain_file(
     status: Status = "did-not-load" if result.load_failure else "graded"
     row = Row(path.name, status, sum(scores.values()), sum(points.values()), topic_scores=scores)
     print(feedback_text(lab.info, points, replace(row, result=result), source))
+    if result.review:
+        print(safe(f"In a class, this file would wait for review. {result.review}"))
     if found and not result.lost:
         print("The marks stand, but a wider search found a case that fails:\n")
         print(example_text(found, source))
 
 
-def _search(runner: Runner, spare: Runner, source: bytes, result: Result) -> FailingExample | None:
+def _search(
+    examiner: Examiner, runner: Runner, spare: Runner, source: bytes, result: Result
+) -> FailingExample | None:
     topics = result.lost or list(result.verdicts)
     if result.example and result.example.crash and result.example.crash.verdict != "error":
         return None  # each try would wait out a limit
-    with runner.session(source) as session:
-        session.load()
-        for topic in topics:
+    made = attempts(runner, source, {topic: examiner.topics[topic] for topic in topics})
+    for topic in topics:
+        with runner.session(source, last_concessions(made, topic)) as session:
             if found := smallest_failure(spare, session, topic, max(TRIES // len(topics), 15)):
                 return found
     return None

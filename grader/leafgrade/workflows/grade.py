@@ -1,21 +1,25 @@
 """`leafgrade grade`: takes submissions into the gradebook, grades what is new, and publishes."""
 
+import itertools
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from leafgrade import settings
 from leafgrade.course.course import Course
+from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import UserError
 from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
-from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
+from leafgrade.gradebook.store import Assignment, Gradebook, digest_of, holds_gradebook
 from leafgrade.intake.entry import Entry
 from leafgrade.intake.history import is_another_download, merge
 from leafgrade.intake.other_assignment import FEWEST_FILES, evidence
 from leafgrade.intake.outline import Outline
 from leafgrade.intake.scan import Scan
-from leafgrade.judge.grader import grade_all, result_key
+from leafgrade.judge.grader import grade_all
 from leafgrade.judge.pool import usable_cores
+from leafgrade.judge.result_key import result_key
 from leafgrade.marks.lateness import with_worksheet_lateness
 from leafgrade.marks.notes import LATENESS_UNKNOWN
 from leafgrade.marks.standings import counted_entries, hand_ins_of
@@ -25,9 +29,11 @@ from leafgrade.reports.text import counted, safe
 from leafgrade.sandbox.confinement import Confinement
 from leafgrade.settings import Settings
 from leafgrade.tables.roster import Student, read_roster
+from leafgrade.workflows.choose_lab import lab_of_files, usual_lab
 from leafgrade.workflows.publish import publish
 
 _CLASS_FILES = ("marks.csv", "index.html")
+_ENOUGH_TO_TELL_THE_LAB = 200  # files
 
 
 def grade(
@@ -51,7 +57,8 @@ def grade(
                 "assignment: choose another with --out."
             )
         course = course.resolve() if course else book.course
-        loaded = Course(course).lab(last.lab.name if last else lab)
+        lab = last.lab.name if last else lab
+        loaded = Course(course).lab(lab) if lab else _lab_of_download(Course(course), given)
         settings_file = out / settings.FILE_NAME
         chosen = settings.read(settings_file, loaded.info)
         roster_file, students = _roster(book, roster, chosen)
@@ -59,7 +66,7 @@ def grade(
         sources, entries = _take_in(book, given, loaded.info, chosen, run)
         if not last:
             _refuse_empty_class(entries, submissions)
-            _refuse_wrong_lab(entries, loaded.info)
+            _refuse_wrong_lab(book, entries, loaded)
         # Only now, so that a refused first run ties the folder to no lab.
         if not os.path.lexists(settings_file):
             write_atomically(settings_file, settings.default_text(loaded.info).encode())
@@ -123,6 +130,21 @@ def _source(path: Path, out: Path) -> Path:
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
+def _lab_of_download(course: Course, given: list[Path]) -> LoadedLab:
+    usual = usual_lab(course)
+    sources: dict[str, bytes] = {}
+
+    def keep(data: bytes) -> str:
+        sources[digest := digest_of(data)] = data
+        return digest
+
+    scans = (Scan(path, usual.info, re.compile(settings.SRN_PATTERN), keep) for path in given)
+    code = (entry for scan in scans for entry in scan.entries(holds_gradebook) if entry.digest)
+    some = itertools.islice(code, _ENOUGH_TO_TELL_THE_LAB)
+    files = [("".join(entry.names[-1:]), sources[entry.digest]) for entry in some]
+    return lab_of_files(course, usual, files)
+
+
 def _roster(
     book: Gradebook, given: Path | None, chosen: Settings
 ) -> tuple[bytes | None, list[Student]]:
@@ -172,11 +194,12 @@ def _refuse_empty_class(entries: list[Entry], submissions: list[Path]) -> None:
         )
 
 
-def _refuse_wrong_lab(entries: list[Entry], lab: LabInfo) -> None:
+def _refuse_wrong_lab(book: Gradebook, entries: list[Entry], lab: LoadedLab) -> None:
     code = [entry for entry in entries if entry.kind == "code"]
-    if len(code) >= FEWEST_FILES and all(entry.unrelated for entry in code):
+    wrong = (entry.unrelated or lab.other_lab_of(book.source(entry.digest)) for entry in code)
+    if len(code) >= FEWEST_FILES and all(wrong):
         raise UserError(
-            f"No file defines any class or function of the lab {lab.name}, so nothing was graded. "
+            f"No file is a solution to the lab {lab.info.name}, so nothing was graded. "
             "Name their lab with --lab, and a course of your own with --course."
         )
 

@@ -37,6 +37,8 @@ class LabTopics(pytest.File):
                 self.config.invocation_params.dir / self.config.option.submission
             )
             self.confinement = choose(self.config.option.unconfined)
+            if other := self.lab.other_lab_of(self.source):
+                raise UserError(f"The file answers the lab {other}. Add --lab {other}.")
         except UserError as error:
             raise self.CollectError(str(error)) from None
         for topic in self.lab.info.topics:
@@ -57,6 +59,8 @@ class TopicItem(pytest.Item):
 
     def runtest(self) -> None:
         run, topic = self._topics, self._topic
+        if run.result.review and run.result.verdicts.get(topic.id) != "passed":
+            pytest.fail(safe(f"needs review: {run.result.review}"), pytrace=False)
         if failure := run.result.load_failure:
             pytest.fail(safe(f"did not load: {failure.located}"), pytrace=False)
         if topic.id in run.result.lost:

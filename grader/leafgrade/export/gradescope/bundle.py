@@ -23,13 +23,16 @@ _SCRIPTS = ("setup.sh", "run_autograder")
 class Manifest(msgspec.Struct, frozen=True):
     lab: str
     due: datetime | None  # from the settings, in the time zone of the machine that built the zip
+    parts_by_lab: dict[str, list[str]]  # of the whole course, though the zip holds one lab
 
 
 def autograder_zip(lab: LoadedLab, settings_text: bytes, due: datetime | None) -> bytes:
     here = Path(__file__).parent
     files = {name: (here / name).read_text("utf-8").encode() for name in _SCRIPTS}
     files |= {
-        MANIFEST: msgspec.json.encode(Manifest(lab.info.name, due and due.astimezone())),
+        MANIFEST: msgspec.json.encode(
+            Manifest(lab.info.name, due and due.astimezone(), lab.parts_by_lab)
+        ),
         settings.FILE_NAME: settings_text,
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(lab)).encode(),
         "unfinished.json": msgspec.json.encode(results.unfinished()),

@@ -39,6 +39,8 @@ def marked(
 ) -> Json:
     assert row.result and row.score is not None
     feedback = feedback_text(lab, points, row, source)
+    if row.result.review:
+        return _awaiting_review(row.score, row.result.review, samples)
     if row.result.load_failure:
         tests = [_test("Your file loads", False, feedback, "visible")]
         return _results(row.score, row.status, f"{row.file} does not load. {lateness}", tests)
@@ -55,6 +57,18 @@ def marked(
         f"tests, which show when the marks are published. {lateness}"
     )
     return _results(row.score, row.status, summary, tests)
+
+
+def _awaiting_review(score: float, review: str, samples: list[Sample]) -> Json:
+    """The reason may come from a hidden case, so only staff see it."""
+    text = (
+        "NOT GRADED: your file needs another version of Python or numpy than the autograder has. "
+        "Course staff will set your mark, unless you mend it and submit again."
+    )
+    tests = [_test("NOT GRADED", False, text, "visible")]
+    tests += [_test(name, not failure, failure, "visible") for name, failure in samples]
+    tests.append(_test("For staff", False, review, "hidden"))
+    return _results(score, "needs-review", text, tests)
 
 
 def _results(score: float, status: str, output: str, tests: list[Json]) -> Json:

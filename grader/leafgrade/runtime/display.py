@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from leafgrade.selfcheck.statements import IMPORTS, bound_name, names_in
+from leafgrade.runtime.statements import IMPORTS, bound_name, names_in
 
 
 class Probes:

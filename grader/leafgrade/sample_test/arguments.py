@@ -37,8 +37,3 @@ def find_submission(arguments: Sequence[str], script: str) -> str:
         f"Cannot find {name} in this folder (found {found}).\n"
         f"Rename your solution to exactly {name} and put it beside SampleTest.py."
     )
-
-
-def defined_names(source: str) -> set[str]:
-    """By pattern, so that a file with a syntax error can still be matched to its lab."""
-    return set(re.findall(r"(?m)^\s*(?:def|class) +(\w+)", source))

@@ -1,0 +1,36 @@
+"""Remarks on habits that cost nothing, in the same words at home and in feedback."""
+
+from __future__ import annotations
+
+from leafgrade.runtime.failures import Failure
+from leafgrade.runtime.second_tries import NO_PRINTS, OTHER_VERSIONS, OWN_FOLDERS, Concessions
+
+PRINTS = "Your file prints. That costs nothing, but please remove debug prints."
+FOR_CONCESSION = {
+    OTHER_VERSIONS: "Your file leans on another version of numpy or Python.",
+    OWN_FOLDERS: "Your file uses a folder that exists only on your own machine.",
+    NO_PRINTS: "Your file prints or logs so much that it had to be run without doing so.",
+}
+
+
+def for_scratch_code(line: int) -> str:
+    return (
+        f"Line {line} runs at the top level, whenever the file is imported. That costs nothing, "
+        'but test code belongs under `if __name__ == "__main__":`.'
+    )
+
+
+def for_failed_line(failure: Failure) -> str:
+    is_import = failure.message.startswith(("ImportError", "ModuleNotFoundError"))
+    advice = "Remove this import" if is_import else "Mend or remove it"
+    return f"Line {failure.line} failed ({failure.message}). {advice}."
+
+
+def for_concessions(concessions: Concessions, line: int | None, code: str) -> list[str]:
+    """`line` is where the file failed with no concession, and `code` is that line's text."""
+    place = f" See line {line}: {code[:100]}" if code else ""
+    return [
+        f"{text} That costs nothing here.{place}"
+        for concession, text in FOR_CONCESSION.items()
+        if concession in concessions
+    ]

@@ -1,0 +1,134 @@
+"""The import rule: numpy, the standard library and whatever else the lab allows."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import importlib
+import os
+import sys
+import traceback
+from importlib.machinery import PathFinder
+from types import FrameType, ModuleType, SimpleNamespace
+from typing import Any, Mapping, Sequence
+
+from leafgrade.runtime.failures import Failure, failure_of
+from leafgrade.runtime.unavailable import Unavailable
+
+STANDARD_FOLDERS = [
+    os.path.dirname(os.__file__),
+    os.path.join(os.path.dirname(os.__file__), "lib-dynload"),
+    os.path.join(sys.base_exec_prefix, "DLLs"),
+]
+
+
+class ImportRule:
+    def __init__(self, packages: Sequence[str], earlier_labs: Sequence[str]) -> None:
+        """Imports the lab's packages. Those that they bring along are allowed too."""
+        before = set(sys.modules)
+        for name in packages:
+            importlib.import_module(name)
+        self._named = [*packages, *earlier_labs]
+        brought = set(sys.modules) - before
+        self._allowed = {name.partition(".")[0] for name in [*brought, *self._named]}
+        self._allowed |= {"numpy", "submission", "__main__"}  # pickle imports the file itself
+
+    def check(self, name: str) -> None:
+        package = name.partition(".")[0]
+        if package not in self._allowed and not _is_standard(package):
+            others = "".join(f"{other}, " for other in self._named)
+            raise ImportError(
+                f"importing {package or 'a file'} is not allowed: "
+                f"use only {others}numpy and the standard library"
+            )
+
+
+class Importer:
+    """The `__import__` of one file. What it cannot import fails only where it is used."""
+
+    def __init__(
+        self, rule: ImportRule | None, program: ast.Module, earlier_labs: Mapping[str, ModuleType]
+    ) -> None:
+        self.failures: list[Failure] = []
+        self._rule = rule
+        self._program = program
+        self._earlier_labs = earlier_labs
+
+    def __call__(
+        self,
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Any = (),
+        level: int = 0,
+    ) -> Any:
+        caller = sys._getframe(1)
+        try:
+            module = self._import("." * level + name, fromlist)
+        except ImportError as error:
+            if self._is_inside_try(caller):
+                raise
+            unavailable = self._unavailable(error, caller)
+            if fromlist:
+                return SimpleNamespace(**dict.fromkeys(fromlist, unavailable), __all__=[])
+            # `import numpy.nonesuch` still has to give numpy.
+            package = name.partition(".")[0]
+            return sys.modules["numpy"] if package == "numpy" else unavailable
+        absent = [part for part in fromlist or () if part != "*" and not hasattr(module, part)]
+        if not absent or self._is_inside_try(caller):
+            return module
+        parts = {part: getattr(module, part, None) for part in fromlist}
+        for part in absent:
+            missing = ImportError(f"cannot import name {part!r} from {name!r}")
+            parts[part] = self._unavailable(missing, caller)
+        return SimpleNamespace(**parts)
+
+    def _import(self, name: str, fromlist: Any) -> ModuleType:
+        if name in self._earlier_labs:
+            return self._earlier_labs[name]
+        if self._rule:
+            self._rule.check(name)
+        if name.startswith("."):
+            raise ImportError("a relative import needs a package")
+        return __import__(name, fromlist=fromlist)
+
+    def _unavailable(self, error: ImportError, caller: FrameType) -> Unavailable:
+        failure = Failure("error", failure_of(error).message, caller.f_lineno)
+        self.failures.append(failure)
+        return Unavailable(failure)
+
+    def _is_inside_try(self, caller: FrameType) -> bool:
+        """Then the file has its own plan for a failed import."""
+        filename = caller.f_code.co_filename
+        return any(
+            frame.f_code.co_filename == filename and line in _lines_inside_try(self._program)
+            for frame, line in traceback.walk_stack(caller)
+        )
+
+
+@functools.lru_cache(maxsize=None)
+def _is_standard(package: str) -> bool:
+    return package in sys.builtin_module_names or bool(
+        package and PathFinder.find_spec(package, STANDARD_FOLDERS)
+    )
+
+
+@functools.lru_cache(maxsize=None)
+def _lines_inside_try(program: ast.Module) -> set[int]:
+    lines: set[int] = set()
+    for node in _statements_in(program):
+        suppresses = isinstance(node, ast.With) and "suppress" in ast.dump(node.items[0])
+        if suppresses or getattr(node, "handlers", None):
+            for statement in node.body:  # type: ignore[attr-defined]
+                lines.update(inner.lineno for inner in [statement, *_statements_in(statement)])
+    return lines
+
+
+def _statements_in(tree: ast.AST) -> list[ast.stmt]:
+    """Much quicker than `ast.walk`, which also visits every expression."""
+    found = []
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for node in getattr(tree, field, ()):
+            found += [node] if isinstance(node, ast.stmt) else []
+            found += _statements_in(node)
+    return found

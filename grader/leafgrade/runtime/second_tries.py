@@ -1,0 +1,80 @@
+"""When a topic that failed is tried again, and with which concessions.
+
+A topic is earned if any try passes it, so a concession can only help a file.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Callable, FrozenSet, Iterator, Mapping, NamedTuple, Sequence
+
+from leafgrade.runtime.failures import Failure
+
+SCRATCH_CODE = "scratch code"  # is run, in case it sets up something that the topic needs
+OTHER_VERSIONS = "other versions"  # of numpy and Python lend their names and meanings
+OWN_FOLDERS = "own folders"  # of the student's machine are stood in for by the scratch folder
+NO_PRINTS = "no prints"  # statements that only print or log are left out
+
+Concessions = FrozenSet[str]
+
+# Matched against an error's message, then a line break, then the line of code that raised it.
+VERSION_ERRORS = re.compile(
+    r"module '[\w.]+' has no attribute|was removed|cannot import name|No module named 'numpy"
+    r"|unexpected keyword|avoid copy|inhomogeneous|0-dimensional|with a sequence|\"sequence\" type"
+    r"|sum\(generator|only integers, slices|out of bounds for axis|must be a sequence"
+    r"|np\.(float|int)\d\d\(|malformed node"
+    r"|(broadcast together|truth value)(?s:.*)\n.*[=!]="
+)
+# Code that can go wrong on another version with no telling error.
+VERSION_HABITS = re.compile(
+    rb"\b(np|numpy)\.(any|all|meshgrid|broadcast_arrays|atleast_\dd|gradient|unique|bincount)\b"
+    rb"|from numpy import|\bexcept\b|Enum\b|\bfactorial\b|\brand(range|int)\b|[\w)]\[\["
+)
+FILE_ERRORS = re.compile(r"(Permission|FileNotFound|NotADirectory|OS)Error")
+PRINTING_CALLS = ("print", "pprint", "debug", "info", "warning", "write", "savetxt")
+PRINTING = re.compile(rf"\b({'|'.join(PRINTING_CALLS)}) *\(".encode())
+TOO_MUCH_ON_DISK = re.compile("too much to disk|File too large")
+
+
+class Try(NamedTuple):
+    failures: Mapping[str, Failure]  # by topic; those that passed are left out
+    has_scratch_code: bool
+
+
+def try_until_passed(
+    topics: Sequence[str], source: bytes, run: Callable[[Concessions, list[str]], Try]
+) -> None:
+    """Call `run` with no concession, then with each further one that a failure suggests."""
+    due: dict[Concessions, set[str]] = {frozenset(): set(topics)}
+    failing = set(topics)
+    while due:
+        concessions = min(due, key=lambda chosen: (len(chosen), sorted(chosen)))
+        wanted = due.pop(concessions) & failing
+        if not wanted:
+            continue
+        outcome = run(concessions, [topic for topic in topics if topic in wanted])
+        failing -= wanted.difference(outcome.failures)
+        for topic, failure in outcome.failures.items():
+            for further in set(_might_help(failure, source, outcome)) - concessions:
+                due.setdefault(concessions | {further}, set()).add(topic)
+
+
+def _might_help(failure: Failure, source: bytes, outcome: Try) -> Iterator[str]:
+    if failure.verdict == "out-of-time" or TOO_MUCH_ON_DISK.search(failure.message):
+        if PRINTING.search(source):
+            yield NO_PRINTS
+        return
+    if outcome.has_scratch_code:
+        yield SCRATCH_CODE
+    if FILE_ERRORS.match(failure.message):
+        yield OWN_FOLDERS
+    told = f"{failure.message}\n{line_of(source, failure.line)[:300]}"
+    if VERSION_ERRORS.search(told) or VERSION_HABITS.search(source):
+        yield OTHER_VERSIONS
+
+
+def line_of(source: bytes, number: int | None) -> str:
+    lines = source.splitlines() if number else []
+    if not number or not 0 < number <= len(lines):
+        return ""
+    return lines[number - 1].decode("utf-8", "replace").strip()

@@ -1,0 +1,149 @@
+"""What `python SampleTest.py --SRN <id>` does. Student code runs in other processes."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+import textwrap
+from typing import Any, NoReturn
+
+from leafgrade.runtime import advisories
+from leafgrade.runtime.second_tries import Concessions, Try, line_of, try_until_passed
+from leafgrade.runtime.which_lab import parts_defined
+from leafgrade.sample_test.arguments import UsageError, find_submission
+from leafgrade.sample_test.workers import WORKER_OPTION, Outcome, Workers
+
+FULLY_SHOWN_FAILURES = 3
+MOST_TIMEOUTS = 3
+LAST_WORDS = "Other cases, with other numbers, decide your mark. Passing here does not promise it."
+
+
+def say(text: str, indent: int = 0) -> None:
+    """Print in whatever the console can encode."""
+    encoding = sys.stdout.encoding or "ascii"
+    text = text.encode(encoding, "backslashreplace").decode(encoding)
+    print(textwrap.indent(text, " " * indent), flush=True)
+
+
+class SampleRun:
+    """One file against one lab's sample tests."""
+
+    def __init__(self, path: str, source: bytes, lab: dict[str, Any], workers: Workers) -> None:
+        self._name = os.path.basename(path)
+        self._source = source
+        self._lab = lab
+        self._workers = workers
+        self._failed: list[tuple[dict[str, Any], Outcome]] = []
+        self._notes: list[str] = []
+
+    def run(self) -> bool:
+        tests = self._lab["tests"]
+        passed = 0
+        for number, test in enumerate(tests, 1):
+            outcome = self._outcome(number - 1)
+            if not outcome.loaded:
+                say(f"{self._name} does not load, so it would get no marks.")
+                say(self._what_happened(outcome), 4)
+                return False
+            verdict = "FAILED" if outcome.failure else "PASSED"
+            say(f"Test Case {number} for the function {test['name']} {verdict}")
+            if outcome.failure:
+                self._explain(outcome)
+                self._failed.append((test, outcome))
+            else:
+                passed += 1
+            if sum(failed.ran_out_of_time for _, failed in self._failed) == MOST_TIMEOUTS:
+                say("The remaining test cases were not run.")
+                break
+        self._sum_up(passed, len(tests))
+        return not self._failed
+
+    def _outcome(self, test: int) -> Outcome:
+        """That of the last try, which either passed or conceded most."""
+        tries: list[tuple[Concessions, Outcome]] = []
+
+        def run(concessions: Concessions, names: list[str]) -> Try:
+            outcome = self._workers.run(test, concessions)
+            tries.append((concessions, outcome))
+            failures = dict.fromkeys(names, outcome.failure) if outcome.failure else {}
+            return Try(failures, outcome.has_scratch_code)
+
+        try_until_passed([str(test)], self._source, run)
+        (_, first), (concessions, last) = tries[0], tries[-1]
+        if last.failure and (last.failure == first.failure or (first.loaded and not last.loaded)):
+            concessions, last = tries[0]
+        self._notes += last.notes
+        if not last.failure and first.failure:
+            line = first.failure.line
+            self._notes += advisories.for_concessions(
+                concessions, line, line_of(self._source, line)
+            )
+        return last
+
+    def _explain(self, outcome: Outcome) -> None:
+        in_full = len(self._failed) < FULLY_SHOWN_FAILURES
+        if outcome.title:
+            say(f"Case: {outcome.title}", 4)
+        say(self._what_happened(outcome), 4)
+        if in_full and outcome.printed:
+            say(_labelled("Your code printed: ", outcome.printed.rstrip()), 4)
+        if outcome.hint:
+            say(textwrap.fill(f"Hint: {outcome.hint}", 90), 4)
+        if in_full and outcome.script:
+            say("To see it yourself, paste this at the end of your file and run that:", 4)
+            say(outcome.script, 8)
+
+    def _what_happened(self, outcome: Outcome) -> str:
+        assert outcome.failure
+        if outcome.differences:
+            return "\n".join(
+                f"{name}\n{_labelled('  expected ', expected)}\n{_labelled('  got      ', got)}"
+                for name, expected, got in outcome.differences[:2]
+            )
+        message, line = outcome.failure.message, outcome.failure.line
+        code = line_of(self._source, line)
+        return f"{message}\n  {self._name}, line {line}: {code}" if code else message
+
+    def _sum_up(self, passed: int, total: int) -> None:
+        for note in dict.fromkeys(self._notes):
+            say(f"Note: {note}")
+        for folder in self._workers.folders_written():
+            say(f"Note: As in grading, your code began in an empty folder. It wrote to {folder}")
+        say(f"\n{passed} of {total} test cases passed.")
+        lost = [test for test, _ in self._failed if test["points"]]
+        if lost:
+            most = sum(test["points"] for test in self._lab["tests"])
+            say(f"This would lose {sum(test['points'] for test in lost):g} of {most:g} points:")
+            for test in lost:
+                say(f"{test['name']} ({test['points']:g})", 4)
+        say(LAST_WORDS)
+
+
+def _labelled(label: str, text: str) -> str:
+    return label + text.replace("\n", "\n" + " " * len(label))
+
+
+def check_file(labs: list[tuple[str, str]]) -> NoReturn:
+    """Test the file named on the command line. A lab is its cases.json and probes.py, as text."""
+    if sys.argv[1:2] == [WORKER_OPTION]:
+        from leafgrade.sample_test.worker import serve
+
+        serve(labs)
+    status = 2
+    try:
+        path = find_submission(sys.argv[1:], sys.argv[0])
+        with open(path, "rb") as file:
+            source = file.read()
+        # A checkout holds every lab: take the one of which the file defines most parts.
+        defined, choices = parts_defined(source), [json.loads(cases) for cases, _ in labs]
+        lab = max(choices, key=lambda lab: (len(defined & set(lab["parts"])), -len(lab["parts"])))
+        with contextlib.closing(Workers(path, choices.index(lab))) as workers:
+            status = 0 if SampleRun(path, source, lab, workers).run() else 1
+    except (UsageError, OSError) as error:
+        with contextlib.suppress(BrokenPipeError):
+            say(str(error))
+    except KeyboardInterrupt:
+        status = 130
+    sys.exit(status)

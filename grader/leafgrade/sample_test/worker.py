@@ -1,0 +1,48 @@
+"""Starts a worker: the process in which the sample tests meet student code."""
+
+from __future__ import annotations
+
+import importlib.util
+import json
+import os
+import sys
+import warnings
+from typing import NoReturn
+
+from leafgrade.sample_test.arguments import UsageError
+
+
+def serve(labs: list[tuple[str, str]]) -> NoReturn:
+    job = json.loads(sys.argv[2])
+    sys.path[:] = job["imports"]
+    warnings.simplefilter("ignore")
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+
+    def reply(message: object) -> None:
+        replies.write(json.dumps(message) + "\n")
+        replies.flush()
+
+    cases, probes = labs[job["lab"]]
+    lab = json.loads(cases)
+    try:
+        _check_installed(["numpy", *lab["packages"]])
+        from leafgrade.sample_test.tester import Tester
+
+        tester = Tester(job["path"], lab, probes, frozenset(job["concessions"]), reply)
+    except UsageError as error:
+        reply(str(error))
+        os._exit(1)
+    for standard in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+    reply("")
+    for line in requests:
+        reply(tester.run(lab["tests"][int(line)]))
+    os._exit(0)  # does not wait for threads that the student left running
+
+
+def _check_installed(packages: list[str]) -> None:
+    for name in packages:
+        if not importlib.util.find_spec(name.partition(".")[0]):
+            raise UsageError(
+                f"This lab needs {name}. Install it with: python -m pip install {name}"
+            )

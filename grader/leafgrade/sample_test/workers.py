@@ -1,0 +1,102 @@
+"""Starts the processes that run student code, one for each set of concessions."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from typing import NamedTuple, Sequence
+
+from leafgrade.runtime.environment import student_environment
+from leafgrade.runtime.failures import Failure
+from leafgrade.runtime.second_tries import Concessions
+from leafgrade.sample_test.arguments import UsageError
+
+WORKER_OPTION = "--worker"
+
+
+class Outcome(NamedTuple):
+    """What a worker says of one test. All but the first four describe the case that failed."""
+
+    failure: Failure | None = None
+    loaded: bool = True
+    has_scratch_code: bool = False
+    notes: Sequence[str] = ()
+    title: str = ""
+    hint: str = ""
+    script: str = ""
+    printed: str = ""
+    differences: Sequence[Sequence[str]] = ()  # name, expected and got
+
+    @property
+    def ran_out_of_time(self) -> bool:
+        return self.failure is not None and self.failure.verdict == "out-of-time"
+
+
+class Workers:
+    """A worker is this script again. It reads a test's number, and answers with a line of JSON."""
+
+    def __init__(self, path: str, lab: int) -> None:
+        self._command = [sys.executable, os.path.abspath(sys.argv[0]), WORKER_OPTION]
+        self._job = {"path": os.path.abspath(path), "lab": lab}
+        self._running: dict[Concessions, subprocess.Popen[bytes]] = {}
+        self._folders: list[str] = []
+
+    def run(self, test: int, concessions: Concessions) -> Outcome:
+        worker = self._running.get(concessions) or self._start(concessions)
+        assert worker.stdin and worker.stdout
+        try:
+            worker.stdin.write(b"%d\n" % test)
+            failure, *rest = json.loads(worker.stdout.readline())
+            outcome = Outcome(failure and Failure(*failure), *rest)
+        except (OSError, ValueError):
+            outcome = Outcome(Failure("stopped", "The Python process crashed or ended itself."))
+        if outcome.failure and outcome.failure.verdict not in ("wrong", "error"):
+            _end(self._running.pop(concessions))
+        return outcome
+
+    def folders_written(self) -> list[str]:
+        """The last of the scratch folders that holds anything, if any does."""
+        return [folder for folder in self._folders if os.listdir(folder)][-1:]
+
+    def close(self) -> None:
+        for worker in self._running.values():
+            _end(worker)
+        for folder in set(self._folders).difference(self.folders_written()):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _start(self, concessions: Concessions) -> subprocess.Popen[bytes]:
+        scratch = os.path.realpath(tempfile.mkdtemp(prefix="SampleTest-"))
+        self._folders.append(scratch)
+        # It must find the packages that we would, though its home and its folder are others.
+        job = {**self._job, "concessions": list(concessions), "imports": _import_folders()}
+        worker = self._running[concessions] = subprocess.Popen(
+            [*self._command, json.dumps(job)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            cwd=scratch,
+            env={**os.environ, **student_environment(scratch)},
+        )
+        assert worker.stdout
+        greeting = worker.stdout.readline()
+        problem = json.loads(greeting) if greeting else "Python could not start the tests."
+        if problem:
+            raise UsageError(problem)
+        return worker
+
+
+def _import_folders() -> list[str]:
+    """Without the script's own, where a student's `random.py` could hide the real one."""
+    own = os.path.dirname(os.path.abspath(sys.argv[0]))
+    return [folder for folder in map(os.path.abspath, sys.path) if folder != own]
+
+
+def _end(worker: subprocess.Popen[bytes]) -> None:
+    worker.kill()
+    with contextlib.suppress(OSError):
+        worker.communicate()

@@ -1,8 +1,6 @@
 """Lab `tensor`: the chain rule on a computation graph."""
 
-from __future__ import annotations
-
-from typing import Any
+from typing import Any, List, Optional, Tuple
 
 import numpy as np
 
@@ -14,19 +12,19 @@ class Tensor:
         self.arr = arr
         self.requires_grad = requires_grad
         self.shape = arr.shape
-        self.history: list[Any] = ["leaf", None, None]
+        self.history: List[Any] = ["leaf", None, None]
         self.zero_grad()
 
     def zero_grad(self) -> None:
         """Reset the gradient to zeros."""
         self.grad = np.zeros(self.shape)
 
-    def set_history(self, op: str, operand1: Tensor, operand2: Tensor) -> None:
+    def set_history(self, op: str, operand1: "Tensor", operand2: "Tensor") -> None:
         """Record the operation that made this tensor, and its two operands."""
         self.history = [op, operand1, operand2]
         self.requires_grad = operand1.requires_grad or operand2.requires_grad
 
-    def __add__(self, other: Tensor) -> Tensor:
+    def __add__(self, other: "Tensor") -> "Tensor":
         if not isinstance(other, Tensor):
             raise TypeError(f"cannot add a {type(other).__name__} to a Tensor")
         if self.shape != other.shape:
@@ -35,7 +33,7 @@ class Tensor:
         result.set_history("add", self, other)
         return result
 
-    def __matmul__(self, other: Tensor) -> Tensor:
+    def __matmul__(self, other: "Tensor") -> "Tensor":
         if not isinstance(other, Tensor):
             raise TypeError(f"cannot multiply a Tensor by a {type(other).__name__}")
         if len(self.shape) != 2 or len(other.shape) != 2 or self.shape[1] != other.shape[0]:
@@ -44,7 +42,7 @@ class Tensor:
         result.set_history("matmul", self, other)
         return result
 
-    def grad_add(self, gradients: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    def grad_add(self, gradients: Optional[np.ndarray] = None) -> Tuple[np.ndarray, np.ndarray]:
         """For `self = left + right`, return the gradients of `left` and of `right`.
 
         `gradients` arrives from the next operation and has this tensor's shape. None means ones.
@@ -55,7 +53,7 @@ class Tensor:
         return upstream, upstream
         # END SOLUTION
 
-    def grad_matmul(self, gradients: np.ndarray | None = None) -> tuple[np.ndarray, np.ndarray]:
+    def grad_matmul(self, gradients: Optional[np.ndarray] = None) -> Tuple[np.ndarray, np.ndarray]:
         """For `self = left @ right`, return the gradients of `left` and of `right`.
 
         `gradients` arrives from the next operation and has this tensor's shape. None means ones.
@@ -67,7 +65,7 @@ class Tensor:
         return upstream @ right.arr.T, left.arr.T @ upstream
         # END SOLUTION
 
-    def backward(self, gradients: np.ndarray | None = None) -> None:
+    def backward(self, gradients: Optional[np.ndarray] = None) -> None:
         """Send `gradients` back through the graph, and set `.grad` on the leaves that want one.
 
         None means ones, which gives the gradient of the sum of this tensor's elements.

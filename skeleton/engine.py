@@ -16,16 +16,17 @@ To add an operation of your own, with one operand or two, `record` its result an
     RULES["sine"] = grad_sine
 """
 
-from __future__ import annotations
-
 from contextlib import contextmanager
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Callable, Iterator
+from typing import TYPE_CHECKING, Any, Callable, Dict, Iterator, List, Optional, Tuple, Union
 
 import numpy as np
 
 if TYPE_CHECKING:
     Array = np.typing.NDArray[np.float64]
+else:
+    Array = np.ndarray
+Ints = Union[int, Tuple[int, ...]]  # one number or several, as for a shape or its axes
 
 LEAKY_SLOPE = 0.01
 BROADCASTING = ("add", "sub", "mul", "div")
@@ -41,8 +42,8 @@ class Tensor:
         self.arr: Array = np.asarray(arr, dtype=float)
         self.requires_grad = requires_grad
         self.shape = self.arr.shape
-        self.history: list[Any] = ["leaf", None, None]
-        self.settings: dict[str, Any] = {}
+        self.history: List[Any] = ["leaf", None, None]
+        self.settings: Dict[str, Any] = {}
         self.zero_grad()
 
     def __repr__(self) -> str:
@@ -56,8 +57,8 @@ class Tensor:
 
     @staticmethod
     def record(
-        op: str, arr: Any, left: Tensor, right: Tensor | None = None, **settings: Any
-    ) -> Tensor:
+        op: str, arr: Any, left: "Tensor", right: Optional["Tensor"] = None, **settings: Any
+    ) -> "Tensor":
         """Wrap `arr`, the result of `op`, in a tensor that knows its operands and settings."""
         result = Tensor(arr, requires_grad=False)
         if Tensor.recording:
@@ -67,11 +68,11 @@ class Tensor:
         return result
 
     @property
-    def operands(self) -> list[Tensor]:
+    def operands(self) -> List["Tensor"]:
         """What this tensor was made from: two tensors, one, or none if it is a leaf."""
         return [operand for operand in self.history[1:] if operand is not None]
 
-    def step_back(self, upstream: Array) -> list[tuple[Tensor, Array]]:
+    def step_back(self, upstream: Array) -> List[Tuple["Tensor", Array]]:
         """Apply the rule of this tensor's operation. Returns (operand, its gradient) pairs."""
         op, _, right = self.history
         if op == "leaf":
@@ -89,7 +90,7 @@ class Tensor:
             pairs.append((operand, np.asarray(gradient)))
         return pairs
 
-    def backward(self, gradients: Array | None = None) -> None:
+    def backward(self, gradients: Optional[Array] = None) -> None:
         """Send `gradients` back through the graph, and add to `.grad` of the leaves that want it.
 
         None means ones, which gives the gradient of the sum of this tensor's elements.
@@ -98,45 +99,45 @@ class Tensor:
 
     # Arithmetic
 
-    def __add__(self, other: Tensor | float) -> Tensor:
+    def __add__(self, other: Union["Tensor", float]) -> "Tensor":
         if isinstance(other, Tensor):
             return Tensor.record("add", self.arr + other.arr, self, other)
         return Tensor.record("shift", self.arr + _number(other), self, amount=other)
 
-    def __sub__(self, other: Tensor | float) -> Tensor:
+    def __sub__(self, other: Union["Tensor", float]) -> "Tensor":
         if isinstance(other, Tensor):
             return Tensor.record("sub", self.arr - other.arr, self, other)
         return self + -_number(other)
 
-    def __mul__(self, other: Tensor | float) -> Tensor:
+    def __mul__(self, other: Union["Tensor", float]) -> "Tensor":
         if isinstance(other, Tensor):
             return Tensor.record("mul", self.arr * other.arr, self, other)
         return Tensor.record("scale", self.arr * _number(other), self, factor=other)
 
-    def __truediv__(self, other: Tensor | float) -> Tensor:
+    def __truediv__(self, other: Union["Tensor", float]) -> "Tensor":
         if isinstance(other, Tensor):
             return Tensor.record("div", self.arr / other.arr, self, other)
         return self * (1 / _number(other))
 
-    def __neg__(self) -> Tensor:
+    def __neg__(self) -> "Tensor":
         return Tensor.record("neg", -self.arr, self)
 
-    def __pow__(self, exponent: float) -> Tensor:
+    def __pow__(self, exponent: float) -> "Tensor":
         return Tensor.record("pow", self.arr ** _number(exponent), self, exponent=exponent)
 
-    def __radd__(self, number: float) -> Tensor:
+    def __radd__(self, number: float) -> "Tensor":
         return self + number
 
-    def __rsub__(self, number: float) -> Tensor:
+    def __rsub__(self, number: float) -> "Tensor":
         return -self + number
 
-    def __rmul__(self, number: float) -> Tensor:
+    def __rmul__(self, number: float) -> "Tensor":
         return self * number
 
-    def __rtruediv__(self, number: float) -> Tensor:
+    def __rtruediv__(self, number: float) -> "Tensor":
         return self**-1 * number
 
-    def dot(self, other: Tensor) -> Tensor:
+    def dot(self, other: "Tensor") -> "Tensor":
         """The matrix product, also written `self @ other`. Each side is a vector or a matrix."""
         if not isinstance(other, Tensor):
             raise TypeError(f"cannot multiply a Tensor by a {type(other).__name__}")
@@ -148,65 +149,65 @@ class Tensor:
 
     # Shapes and reductions
 
-    def transpose(self, *axes: int) -> Tensor:
+    def transpose(self, *axes: int) -> "Tensor":
         """Axis i of the result is axis `axes[i]` of this tensor. No axes means reverse them all."""
         ndim = self.arr.ndim
         arr = self.arr.transpose(axes or None)
         order = tuple(axis % ndim for axis in axes) or tuple(reversed(range(ndim)))
         return Tensor.record("transpose", arr, self, axes=order)
 
-    def reshape(self, *shape: Any) -> Tensor:
+    def reshape(self, *shape: Any) -> "Tensor":
         """As in numpy: `reshape(2, 3)`, `reshape((2, 3))` or `reshape(2, -1)`."""
         return Tensor.record("reshape", self.arr.reshape(*shape), self)
 
-    def flatten(self, start: int = 0) -> Tensor:
+    def flatten(self, start: int = 0) -> "Tensor":
         """Merge the axes from `start` on into one."""
         return self.reshape(*self.shape[:start], -1)
 
-    def sum(self, axis: int | tuple[int, ...] | None = None, keepdims: bool = False) -> Tensor:
+    def sum(self, axis: Optional[Ints] = None, keepdims: bool = False) -> "Tensor":
         arr = self.arr.sum(axis=axis, keepdims=keepdims)
         return Tensor.record("sum", arr, self, axis=axis, keepdims=keepdims)
 
-    def mean(self, axis: int | tuple[int, ...] | None = None, keepdims: bool = False) -> Tensor:
+    def mean(self, axis: Optional[Ints] = None, keepdims: bool = False) -> "Tensor":
         arr = self.arr.mean(axis=axis, keepdims=keepdims)
         return Tensor.record("mean", arr, self, axis=axis, keepdims=keepdims)
 
     # Functions of each element
 
-    def exp(self) -> Tensor:
+    def exp(self) -> "Tensor":
         return Tensor.record("exp", np.exp(self.arr), self)
 
-    def log(self) -> Tensor:
+    def log(self) -> "Tensor":
         return Tensor.record("log", np.log(self.arr), self)
 
-    def sigmoid(self) -> Tensor:
+    def sigmoid(self) -> "Tensor":
         # This is 1 / (1 + exp(-x)), written so that no x makes it overflow.
         return Tensor.record("sigmoid", np.exp(-np.logaddexp(0, -self.arr)), self)
 
-    def tanh(self) -> Tensor:
+    def tanh(self) -> "Tensor":
         return Tensor.record("tanh", np.tanh(self.arr), self)
 
-    def relu(self) -> Tensor:
+    def relu(self) -> "Tensor":
         return Tensor.record("relu", np.maximum(self.arr, 0), self)
 
-    def leaky_relu(self) -> Tensor:
+    def leaky_relu(self) -> "Tensor":
         return Tensor.record("leaky_relu", np.maximum(self.arr, LEAKY_SLOPE * self.arr), self)
 
-    def elu(self) -> Tensor:
+    def elu(self) -> "Tensor":
         # This is x above 0, and exp(x) - 1 elsewhere.
         arr = np.maximum(self.arr, 0) + np.expm1(np.minimum(self.arr, 0))
         return Tensor.record("elu", arr, self)
 
 
-def full(shape: int | tuple[int, ...], value: float, requires_grad: bool = True) -> Tensor:
+def full(shape: Ints, value: float, requires_grad: bool = True) -> Tensor:
     return Tensor(np.full(shape, value), requires_grad)
 
 
-def zeros(shape: int | tuple[int, ...], requires_grad: bool = True) -> Tensor:
+def zeros(shape: Ints, requires_grad: bool = True) -> Tensor:
     return full(shape, 0, requires_grad)
 
 
-def ones(shape: int | tuple[int, ...], requires_grad: bool = True) -> Tensor:
+def ones(shape: Ints, requires_grad: bool = True) -> Tensor:
     return full(shape, 1, requires_grad)
 
 
@@ -226,7 +227,7 @@ def _number(value: object) -> float:
     return float(value)
 
 
-def unbroadcast(gradient: Array, shape: tuple[int, ...]) -> Array:
+def unbroadcast(gradient: Array, shape: Tuple[int, ...]) -> Array:
     """An operand of `shape` was broadcast, and `gradient` is for that larger array.
 
     Return the gradient of the operand itself, in exactly `shape`.
@@ -239,22 +240,22 @@ def unbroadcast(gradient: Array, shape: tuple[int, ...]) -> Array:
 # It changes nothing. The first four may answer in `node`'s shape: `step_back` does the rest.
 
 
-def grad_add(node: Tensor, upstream: Array) -> tuple[Array, Array]:
+def grad_add(node: Tensor, upstream: Array) -> Tuple[Array, Array]:
     """node = left + right"""
     raise NotImplementedError  # Your code goes here.
 
 
-def grad_sub(node: Tensor, upstream: Array) -> tuple[Array, Array]:
+def grad_sub(node: Tensor, upstream: Array) -> Tuple[Array, Array]:
     """node = left - right"""
     raise NotImplementedError  # Your code goes here.
 
 
-def grad_mul(node: Tensor, upstream: Array) -> tuple[Array, Array]:
+def grad_mul(node: Tensor, upstream: Array) -> Tuple[Array, Array]:
     """node = left * right, element by element"""
     raise NotImplementedError  # Your code goes here.
 
 
-def grad_div(node: Tensor, upstream: Array) -> tuple[Array, Array]:
+def grad_div(node: Tensor, upstream: Array) -> Tuple[Array, Array]:
     """node = left / right, element by element"""
     raise NotImplementedError  # Your code goes here.
 
@@ -279,7 +280,7 @@ def grad_pow(node: Tensor, upstream: Array) -> Array:
     raise NotImplementedError  # Your code goes here.
 
 
-def grad_matmul(node: Tensor, upstream: Array) -> tuple[Array, Array]:
+def grad_matmul(node: Tensor, upstream: Array) -> Tuple[Array, Array]:
     """node = left @ right, where each is a vector or a matrix"""
     raise NotImplementedError  # Your code goes here.
 
@@ -339,7 +340,7 @@ def grad_elu(node: Tensor, upstream: Array) -> Array:
     raise NotImplementedError  # Your code goes here.
 
 
-RULES: dict[str, Callable[[Tensor, Array], Any]] = {
+RULES: Dict[str, Callable[[Tensor, Array], Any]] = {
     "add": grad_add,
     "sub": grad_sub,
     "mul": grad_mul,

@@ -27,7 +27,7 @@ lab.mistake(
     """Each path brings its own share. Visiting a tensor once works only if all shares are in by
     then.""",
     edits={
-        "def backward(self, gradients: np.ndarray | None = None)": (
+        "def backward(self, gradients: Optional[np.ndarray] = None)": (
             "def backward(self, gradients=None, seen=None)"
         ),
         UNPACK: lines("seen = seen or []", "if self in seen: return", "seen.append(self)", UNPACK),

@@ -1,4 +1,6 @@
-"""Lab `tensor`: the chain rule on a computation graph."""
+"""Lab `tensor`: the chain rule on a computation graph.
+
+Write `grad_add`, `grad_matmul` and `backward`. The rest is given."""
 
 from typing import Any, List, Optional, Tuple
 

@@ -1,12 +1,14 @@
-"""The reference against numerical derivatives, which share no rule with it."""
+"""The reference against numerical derivatives, and against slips that few graphs show."""
 
 import runpy
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from submissions import LAB
+from submissions import LAB, graded, in_method
 
 STUDENT = SimpleNamespace(**runpy.run_path(str(LAB.files.reference)))
 
@@ -72,3 +74,52 @@ def test_graded_gradients_are_small_and_exact_to_two_decimals():
                 for gradient in LAB.probes.module.graph(STUDENT, **case.inputs).values():
                     assert abs(gradient).max() < 2000
                     np.testing.assert_allclose(gradient, gradient.round(2), atol=1e-9)
+
+
+def slip(method, condition, action):
+    code = f"""
+        op, left, right = self.history
+        upstream = np.ones(self.shape) if gradients is None else gradients
+        if {condition}: {action}
+    """
+    return in_method(method, code)
+
+
+DEFAULT = "gradients = None"
+SLIPS = {
+    "zeros taken as None in a sum": slip("grad_add", "not upstream.any()", DEFAULT),
+    "zeros taken as None in a product": slip("grad_matmul", "not upstream.any()", DEFAULT),
+    "a + a ignores what arrives": slip("grad_add", "left is right", DEFAULT),
+    "a + a ignores that a is frozen": slip(
+        "grad_add", "left is right and not left.requires_grad", "left.grad += 2 * upstream"
+    ),
+    "a @ a ignores that a is frozen": slip(
+        "grad_matmul", "left is right and not left.requires_grad", "left.grad += upstream"
+    ),
+    "row times column is taken for numbers": slip(
+        "grad_matmul", "self.shape == (1, 1)", "return upstream * right.arr, upstream * left.arr"
+    ),
+    **{
+        f"ones in the shape of a square {side}": slip(
+            "grad_matmul",
+            f"gradients is None and len(set({side}.shape)) == 1",
+            f"gradients = np.ones({side}.shape)",
+        )
+        for side in ("left", "right")
+    },
+}
+
+
+def test_rare_slips_lose_the_mixed_topic(leafgrade, tmp_path):
+    rows = graded(leafgrade, tmp_path, SLIPS)
+    marks = {name: (row["score"], row["topic:mixed"]) for name, row in rows.items()}
+    assert marks == dict.fromkeys(SLIPS, ("90", "0"))
+
+
+def test_rare_slips_fail_the_sample_test(leafgrade, tmp_path):
+    leafgrade("handout", "--out", tmp_path)
+    for name, source in SLIPS.items():
+        (tmp_path / "s1.py").write_text(source, "utf-8")
+        command = [sys.executable, "SampleTest.py", "--SRN", "s1"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=99)
+        assert "Everything together FAILED" in done.stdout, name

@@ -37,6 +37,41 @@ def some_leaves(draw, graph):
     return "".join(sorted(draw.shuffled(graph.leaves)[: draw.integer(1, len(graph.leaves) - 1)]))
 
 
+def product_of(*sides):
+    """Makes a @ b, of shapes (m, k) and (k, n)."""
+    return lambda draw: parsed("a @ b").case(
+        {"a": draw.array(sides[:2]), "b": draw.array(sides[1:])}
+    )
+
+
+def zeros_arrive(draw):
+    graph = parsed("((a @ b) + c) @ d")
+    values = square(draw, graph)
+    values["d"][:] = 0
+    return graph.case(values)
+
+
+def same_operand_inside(draw):
+    graph = parsed("((a + ((a + a) + (a @ a))) + a) @ b")
+    return graph.case(square(draw, graph))
+
+
+def same_operand_frozen(draw):
+    graph = parsed("((a + a) + (a @ a)) + b")
+    return graph.case(square(draw, graph), frozen="a")
+
+
+def integers_reused(draw):
+    graph = parsed("s = a + b; a + ((s @ a) + s)")
+    values = {name: draw.array((2, 2), -9, 9, 1).astype(int) for name in graph.leaves}
+    return graph.case(values, again=True)
+
+
+# Random graphs meet these on some seeds only.
+CORNERS = [zeros_arrive, same_operand_inside, same_operand_frozen, integers_reused]
+CORNERS += [product_of(*sides) for sides in [(1, 3, 1), (2, 1, 3), (2, 2, 3), (3, 2, 2)]]
+
+
 @lab.topic(points=10, cases=8)
 def addition(draw):
     """Sums.
@@ -179,7 +214,7 @@ def integers(draw):
     return graph.case({name: draw.array((2, 2), -9, 9, 1).astype(int) for name in graph.leaves})
 
 
-@lab.topic(points=10, cases=24)
+@lab.topic(points=10, cases=24 + len(CORNERS))
 def mixed(draw):
     """Everything together.
 
@@ -188,7 +223,10 @@ def mixed(draw):
     # Frozen operands of deep non-square products are too rare to leave to chance.
     fixed = [("(a @ b) @ c", "a"), ("a @ (b @ c)", "c"), ("(a @ b) @ c", "ab")]
     fixed += [("a @ (b @ c)", "bc"), ("(a @ b) @ (c @ d)", "")]
-    formula, built_frozen = draw.each(fixed + [(None, "")] * 19)
+    kind = draw.each(fixed + [(None, "")] * 19 + CORNERS)
+    if callable(kind):
+        return kind(draw)
+    formula, built_frozen = kind
     if formula:
         graph = parsed(formula)
         return graph.case(oblong(draw, graph, smallest=2), frozen=built_frozen)

@@ -10,8 +10,10 @@ from engine_formulas import FAMILIES, REFERENCE, ROOT, arrays_for, engine, forwa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from leafgrade.course.course import Course
 from leafgrade.course.solutions import edited
 
+LAB = Course(None).lab("engine")
 STEP = 1e-6
 
 
@@ -112,7 +114,7 @@ FLAWED = {
     "no unbroadcast": (blank("gradient = gradient.sum(axis=0)"), 10 + TOGETHER),
     "no add": (blank("return upstream, upstream"), 4 + TOGETHER),
     "wrong relu at 0": ({"x.arr > 0, upstream, 0": "x.arr >= 0, upstream, 0"}, 4),
-    "breadth first": ({"users[operand] == 0": "operand not in order"}, 10 + TOGETHER),
+    "breadth first": (LAB.declared.mistakes["turn-too-early"].edits, 10 + TOGETHER),
     "ignores its argument": ({START: "arrived = {self: np.ones(self.shape)}"}, 8 + TOGETHER),
     "stores on non-leaves": ({" and not node.operands": ""}, 3),
     "updates frozen leaves": ({"node.requires_grad and ": ""}, 3),

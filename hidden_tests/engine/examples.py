@@ -14,9 +14,10 @@ def array(values):
     return np.array(values, dtype=float)
 
 
-def of_rule(name, topic, formula, upstream, *operands, hint=""):
+def of_rule(name, topic, formula, upstream, *operands, hint="", frozen=""):
     arrays = dict(zip("ab", map(array, operands)))
-    lab.example(name, Case(rule, formula=formula, upstream=array(upstream), **arrays), topic, hint)
+    case = Case(rule, formula=formula, upstream=array(upstream), frozen=frozen, **arrays)
+    lab.example(name, case, topic, hint)
 
 
 # With these, no two likely mistakes give the same numbers.
@@ -30,6 +31,7 @@ of_rule("shift", "numbers", "a + 4", UP, A, hint="Does the number change how fas
 of_rule("scale", "numbers", "a * 4", UP, A)
 of_rule("mul", "multiplication", "a * b", UP, A, B)
 of_rule("mul by 0", "multiplication", "a * b", UP, [0, 3], [4, 0])
+of_rule("mul frozen", "multiplication", "a * b", UP, A, B, frozen="ab")
 of_rule("div", "division", "a / b", UP, [6, 3], [2, 5])
 of_rule("div of 0", "division", "a / b", UP, [0, 3], [2, 5])
 of_rule("pow", "powers", "a ** 3", UP, [2, 5])
@@ -55,6 +57,8 @@ for name, topic in [("sum", "sums"), ("mean", "means")]:
     of_rule(f"{name} -1", topic, f"a.{name}(axis=-1)", [4, 12], SQUARE)
     of_rule(f"{name} kept", topic, f"a.{name}(axis=1, keepdims=True)", [[6], [12]], WIDE)
     of_rule(f"{name} tuple", topic, f"a.{name}(axis=(0, 2))", [4, 12], CUBE)
+    of_rule(f"{name} negative tuple", topic, f"a.{name}(axis=(-2, -1))", [4, 12], CUBE)
+    of_rule(f"{name} unsorted tuple", topic, f"a.{name}(axis=(1, 0))", [4, 12], CUBE)
 
 FAR_HINT = "exp overflows to infinity above 709, and infinity times 0 is NaN."
 of_rule("exp", "exp_and_log", "a.exp()", UP, [1, -1])
@@ -98,18 +102,19 @@ of_walk("even diamond", "sharing", lines_of(scripts.EVEN_DIAMOND), WAIT_HINT)
 of_walk("short side left", "sharing", lines_of(scripts.SHORT_SIDE_LEFT), WAIT_HINT)
 of_walk("short side right", "sharing", lines_of(scripts.SHORT_SIDE_RIGHT), WAIT_HINT)
 of_walk("doublings", "once", doublings(3), watch=["a.grad", "len(mixes_stepped)"])
-of_walk("long chain", "depth", chain(251))
+of_walk("long chain", "depth", chain(121))
+lab.example(
+    "work on two chains",
+    scripts.two_chains(1.0),
+    "depth",
+    "Do you search a long list for each tensor?",
+)
 of_walk("frozen", "frozen", lines_of(TREES[0]), frozen="a")
 of_walk("non-leaf", "non_leaves", lines_of(TREES[1]), watch=["s.grad", "b.grad"])
 of_walk("twice", "accumulation", lines_of(TREES[0], f"{BACKWARD}; out.backward(3 * upstream)"))
 of_walk("again", "accumulation", lines_of(TREES[1], f"{BACKWARD}; a.zero_grad(); {BACKWARD}"))
 of_walk("(a+b)+a", "together", lines_of("out = (a + b) + a"))
 
-lab.sample(
-    "A chain of 10,000 operations",
-    small(chain(10_000)),
-    "backward may not recurse, nor search a long list for each tensor.",
-)
 lab.advisory(
     "The given code behaves differently from the skeleton's. The later labs rely on it.",
     Case(given_code),

@@ -24,6 +24,13 @@ lab.mistake(
     sign=signs.changes_an_array,
 )
 lab.mistake(
+    "rule-skips-frozen",
+    "A rule leaves out a frozen operand",
+    "A rule answers for every operand. Keeping a frozen leaf at zero is the job of backward.",
+    edits={MUL: f"{MUL} * right.requires_grad"},
+    sign=signs.only_fails("mul frozen", passing=["mul"]),
+)
+lab.mistake(
     "upstream-ignored",
     "A rule returns the slope alone",
     "The slope of one operation is half of the chain rule. The other half is `upstream`.",

@@ -4,7 +4,7 @@ import re
 
 from leafgrade.authoring import Case
 
-from .probes import run
+from .probes import growth, run
 
 LEAVES = "abcdefgh"
 BACKWARD = "out.backward(upstream)"
@@ -22,10 +22,15 @@ SHARED_ARRAY = "s = mix(a, b); t = mix(a, c, k=3); out = mix(s, t)"
 EVEN_DIAMOND = "s = flip(a); t = flip(s); v = mix(s, b); out = mix(t, v)"
 SHORT_SIDE_LEFT = "s = flip(a); t = flip(s); v = mix(t, b); out = mix(s, v)"
 SHORT_SIDE_RIGHT = "s = flip(a); t = flip(s); v = mix(t, b); out = mix(v, s)"
+FOUR_USES = "s = flip(a); t = mix(s, s); v = mix(t, s, k=3); out = mix(s, v)"
+SHARE_OF_ZEROS = "s = flip(a); t = flip(s); v = mix(t, b, k=0); out = mix(v, s)"
+# A walk that does not wait reaches s or v twice, whichever side it takes first.
+TWO_DIAMONDS = "s = mix(a, b); v = mix(s, flip(flip(s))); out = mix(flip(flip(v)), v)"
 
 # Each model comes with the shapes of a, b, c... and of its output.
 MODELS = [
     ("out = (a + b) + a", [(2, 3), (2, 3)], (2, 3)),
+    ("out = (a + b) * (a - b)", [(3,), (2, 3)], (2, 3)),
     ("s = a * b; out = (s - c) * s", [(2, 1), (3,), ()], (2, 3)),
     ("out = a / (b * b + 1) - b / (a.exp() + 2)", [(3,), (2, 1, 1)], (2, 1, 3)),
     (
@@ -61,6 +66,11 @@ def script(lines, value, watch=None, frozen=""):
     )
 
 
+def forgiven(line):
+    """For a call whose errors belong to another topic."""
+    return ["try:", f"    {line}", "except Exception:", "    pass"]
+
+
 def doublings(count):
     return ["out = a", f"for _ in range({count}):", "    out = mix(out, out, k=0.5)", BACKWARD]
 
@@ -68,6 +78,14 @@ def doublings(count):
 def chain(count, step="flip(out)"):
     loop = ["out = a", f"for _ in range({count}):", f"    out = {step}"]
     return [*loop, "with short_stack():", f"    {BACKWARD}"]
+
+
+def two_chains(value):
+    """Four times the length takes a sort under five times the work, and a search seven or more.
+
+    The lengths never vary, so that a file near the limit fares the same in the sample test.
+    """
+    return Case(growth, short=16, long=64, limit=6, value=value)
 
 
 def tangle(draw):

@@ -11,6 +11,10 @@ REMOVED = 'if axis is not None and not node.settings["keepdims"]:'
 EXPAND = "upstream = np.expand_dims(upstream, axis)"
 AXIS = 'node.settings["axis"]'
 COUNT = "x.arr.size / node.arr.size"
+SUMS, MEANS = (
+    ["sum 0", "sum 1", "sum -1", "sum tuple"],
+    ["mean 0", "mean 1", "mean -1", "mean tuple"],
+)
 
 lab.mistake(
     "broadcast-kept",
@@ -135,6 +139,17 @@ lab.mistake(
     sign=signs.either(
         signs.only_fails("sum tuple", passing=["sum 0", "sum 1"]),
         signs.only_fails("mean tuple", passing=["mean 0", "mean 1"]),
+    ),
+)
+lab.mistake(
+    "axes-out-of-order",
+    "A sum or mean fails for some tuples of axes",
+    """A tuple may hold negative axes, and in any order. If you put axes back one at a time, mind
+    that each one renumbers the others.""",
+    edits={EXPAND: "for one in np.sort(axis, axis=None): upstream = np.expand_dims(upstream, one)"},
+    sign=signs.either(
+        signs.only_fails("sum negative tuple", "sum unsorted tuple", passing=SUMS),
+        signs.only_fails("mean negative tuple", "mean unsorted tuple", passing=MEANS),
     ),
 )
 lab.mistake(

@@ -44,6 +44,11 @@ def recursion(evidence):
     return "long chain" if crash and crash.message.startswith("RecursionError") else None
 
 
+def out_of_proportion(evidence):
+    outcome = evidence["work on two chains"]
+    return "work on two chains" if outcome.failed and not outcome.crash else None
+
+
 def returns_nothing(evidence):
     for name, crash in evidence.crashes.items():
         # With no line of the student's to blame, it is the probe that could not unpack the pair.

@@ -4,11 +4,12 @@ import re
 
 from . import scripts
 from .rule_topics import lab
-from .scripts import BACKWARD, LEAVES, MODELS, TREES, chain, doublings, lines_of, script
+from .scripts import BACKWARD, LEAVES, MODELS, TREES, chain, doublings, forgiven, lines_of, script
 
 
-def drawn(draw, lines, **options):
-    shape = draw.choice([(3,), (2,), (2, 3)])
+def drawn(draw, lines, shape=None, **options):
+    if shape is None:
+        shape = draw.each([(3,), (2, 3), (2,)])
     return script(lines, lambda _: draw.array(shape, 1, 9), **options)
 
 
@@ -19,17 +20,24 @@ def weighed(draw, lines, **options):
     return drawn(draw, lines, **options)
 
 
-@lab.topic(points=8, cases=7)
+@lab.topic(points=8, cases=10)
 def trees(draw):
     """Chains and trees.
 
     backward takes its argument, or ones, back to every leaf, also when called on a leaf.
     """
-    plain = [lines_of(TREES[0], "out.backward()"), lines_of(TREES[2], "out.backward()")]
-    return drawn(draw, draw.each([*map(lines_of, TREES), *plain, ["a.backward(upstream)"]]))
+    lines, shape = draw.each(
+        [(lines_of(tree), None) for tree in TREES]
+        + [(lines_of(TREES[0], "out.backward()"), (2, 1, 3))]
+        + [(lines_of(TREES[2], "out.backward()"), (2, 2))]
+        + [(lines_of(TREES[1], "out.backward()"), ())]
+        + [(lines_of(TREES[0], "out.backward(0 * upstream)"), None)]
+        + [(["a.backward(upstream)"], None), (["a.backward()"], None)]
+    )
+    return drawn(draw, lines, shape)
 
 
-@lab.topic(points=10, cases=12)
+@lab.topic(points=10, cases=13)
 def sharing(draw):
     """Tensors used more than once.
 
@@ -39,75 +47,94 @@ def sharing(draw):
         [scripts.SAME_OPERAND, scripts.LEAF_TWICE, scripts.SHARED_ARRAY, scripts.EVEN_DIAMOND]
         + [scripts.SHORT_SIDE_LEFT, scripts.SHORT_SIDE_RIGHT]
         + ["s = flip(a); t = mix(s, b); v = mix(c, s, k=3); out = mix(v, t)"]
-        + [None] * 5
+        + [scripts.FOUR_USES, scripts.SHARE_OF_ZEROS]
+        + [None] * 4
     )
     return weighed(draw, lines_of(graph or scripts.tangle(draw)))
 
 
-@lab.topic(points=4, cases=2)
+@lab.topic(points=4, cases=3)
 def once(draw):
     """Each operation once.
 
     backward steps through each operation once, so 60 doublings take 60 steps.
     """
-    return weighed(draw, doublings(draw.each([60, 7])), watch=["a.grad", "len(mixes_stepped)"])
+    steps = "len(mixes_stepped)"
+    lines, watch = draw.each(
+        [(doublings(count), ["a.grad", steps]) for count in (60, 7)]
+        + [(lines_of(scripts.TWO_DIAMONDS), [steps])]
+    )
+    return weighed(draw, lines, watch=watch)
 
 
-@lab.topic(points=4, cases=1)
+@lab.topic(points=4, cases=3)
 def depth(draw):
     """Deep graphs.
 
-    backward uses no recursion, so a chain of any length works.
+    backward uses no recursion, and its work grows in proportion to the length of a chain.
     """
-    return weighed(draw, chain(draw.integer(500, 600)))
+    # Just longer than the stack is allowed to grow, and once down each side.
+    step = draw.each(["flip(out)", "mix(Tensor(a.arr), out, k=1)", None])
+    if step is None:
+        return scripts.two_chains(draw.number(2, 9))
+    return weighed(draw, chain(draw.integer(122, 126), step), shape=(2,))
 
 
-@lab.topic(points=3, cases=5)
+@lab.topic(points=3, cases=7)
 def frozen(draw):
     """Frozen leaves.
 
     A leaf with requires_grad=False keeps zeros while the others get their gradients.
     The flag is read when backward runs.
     """
-    graph, leaves, change = draw.each(
+    lines, leaves = draw.each(
         [
-            (TREES[0], "a", ""),
-            (TREES[2], "b", ""),
-            (TREES[3], "ab", ""),
-            (TREES[1], "", "a.requires_grad = False; "),
-            (TREES[0], "b", "b.requires_grad = True; "),
+            (lines_of(TREES[0]), "a"),
+            (lines_of(TREES[2]), "b"),
+            (lines_of(TREES[3]), "ab"),
+            (lines_of(TREES[1]), "ab"),
+            (lines_of(TREES[1], f"a.requires_grad = False; {BACKWARD}"), ""),
+            (lines_of(TREES[0], f"b.requires_grad = True; {BACKWARD}"), "b"),
+            (forgiven("a.backward(np.ones(a.shape))"), "a"),
         ]
     )
-    return weighed(draw, lines_of(graph, change + BACKWARD), frozen=leaves)
+    return weighed(draw, lines, frozen=leaves)
 
 
-@lab.topic(points=3, cases=2)
+@lab.topic(points=3, cases=3)
 def non_leaves(draw):
     """Non-leaves stay at zero.
 
     Only leaves store gradients. Every intermediate result, and the output, keeps zeros.
     """
+    results = ["s.grad", "t.grad", "out.grad"]
+    graph = draw.each([*TREES[2:], None])
+    if graph is None:
+        # With no argument, where s is frozen and t is used twice.
+        lines = ["s = flip(a)", "t = mix(s, b)", "out = mix(t, t)", *forgiven("out.backward()")]
+        return drawn(draw, lines, watch=results, frozen="a")
     # The leaf shows that backward really ran.
-    watch = ["s.grad", "t.grad", "out.grad", "c.grad"]
-    lines = lines_of(draw.each(TREES[2:]), "out.backward(np.ones(out.shape))")
-    return drawn(draw, lines, watch=watch)
+    lines = lines_of(graph, "out.backward(np.ones(out.shape))")
+    return drawn(draw, lines, watch=[*results, "c.grad"])
 
 
-@lab.topic(points=4, cases=4)
+@lab.topic(points=4, cases=5)
 def accumulation(draw):
     """Leaves accumulate.
 
     Each backward adds to what a leaf holds, until zero_grad. The graph can be walked again.
     """
-    ending = draw.each(
+    lines = draw.each(
         [
-            f"{BACKWARD}; {BACKWARD}",
-            f"{BACKWARD}; a.zero_grad(); {BACKWARD}",
-            f"{BACKWARD}; v = mix(s, b, k=3); v.backward(upstream)",
-            f"{BACKWARD}; {BACKWARD}; {BACKWARD}",
+            lines_of(TREES[1], f"{BACKWARD}; {BACKWARD}"),
+            lines_of(TREES[2], f"{BACKWARD}; a.zero_grad(); {BACKWARD}"),
+            lines_of(TREES[1], f"{BACKWARD}; v = mix(s, b, k=3); v.backward(upstream)"),
+            lines_of(TREES[0], f"{BACKWARD}; {BACKWARD}; {BACKWARD}"),
+            # A leaf that keeps the array it is given goes on to add that array to itself.
+            ["ones = np.ones(a.shape)", *["a.backward(ones)"] * 3],
         ]
     )
-    return weighed(draw, lines_of(draw.each([TREES[1], TREES[2], TREES[1], TREES[0]]), ending))
+    return weighed(draw, lines)
 
 
 @lab.topic(points=8, cases=len(MODELS))

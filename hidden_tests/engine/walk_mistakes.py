@@ -38,6 +38,14 @@ lab.mistake(
     sign=signs.recursion,
 )
 lab.mistake(
+    "quadratic-walk",
+    "backward does more work for each tensor as the graph grows",
+    """If every step looks through all the tensors, as `node in some_list` does, ten times the
+    operations take a hundred times as long. A set or a dict finds a tensor without a search.""",
+    edits={"if operand not in users:": "if operand not in list(users):"},
+    sign=signs.out_of_proportion,
+)
+lab.mistake(
     "argument-ignored",
     "backward ignores its argument",
     "The walk starts from ones only when `gradients` is None.",
@@ -80,7 +88,9 @@ lab.mistake(
     "A tensor has its turn before all its users have had theirs",
     """When two paths of different lengths lead to a tensor, your order lets it go on with the short
     path's share alone. Breadth-first order does that: nearest first is not users first.""",
-    edits={"if users[operand] == 0:": "if operand not in order:"},
+    edits={
+        "if users[operand] == 0:": "if users[operand] >= 0:\n                users[operand] = -1"
+    },
     sign=signs.too_early,
 )
 lab.mistake(

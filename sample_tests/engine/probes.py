@@ -28,11 +28,11 @@ def weigh(x, weights):
 RULES["weigh"] = lambda node, upstream: node.settings["weights"] * upstream
 """,
     "short_stack": """\
-import contextlib, sys
+import contextlib, sys, traceback
 @contextlib.contextmanager
 def short_stack():
     limit, set_limit = sys.getrecursionlimit(), sys.setrecursionlimit
-    set_limit(250)
+    set_limit(len(list(traceback.walk_stack(sys._getframe()))) + 120)
     sys.setrecursionlimit = lambda limit: None
     try:
         yield
@@ -40,36 +40,77 @@ def short_stack():
         sys.setrecursionlimit = set_limit
         set_limit(limit)
 """,
+    "work_of_backward": """\
+import sys
+def work_of_backward(length, value):
+    # Counts the lines of your file that run, and each look-up or comparison of a tensor or its id.
+    work, your_file = [0], Tensor.step_back.__globals__
+    free = {"step_back", "operands", "grad_mix", "counted", "__repr__", "__str__"}
+    def counting(method):
+        def counted(*arguments):
+            work[0] += 1
+            return method(*arguments)
+        return counted
+    def on_line(frame, event, _):
+        work[0] += event == "line"
+        return on_line
+    def on_call(frame, event, _):
+        if frame.f_globals is your_file and frame.f_code.co_name not in free:
+            return on_line
+    class Id(int):
+        __eq__, __hash__ = counting(int.__eq__), counting(int.__hash__)
+    stand_ins = {"id": lambda x, id=id: Id(id(x)), "print": lambda *_, **__: None}
+    stand_ins = {name: value for name, value in stand_ins.items() if name not in your_file}
+    equal, hashed, tracer = Tensor.__eq__, Tensor.__hash__, sys.gettrace()
+    out = Tensor(np.array([value]))
+    for step in range(length):
+        leaf = Tensor(np.array([value]))
+        out = mix(out, leaf, k=1) if step % 2 else mix(leaf, out, k=1)
+    Tensor.__eq__, Tensor.__hash__ = counting(equal), counting(hashed)
+    your_file.update(stand_ins)
+    sys.settrace(on_call)
+    try:
+        out.backward(np.ones(1))
+    finally:
+        sys.settrace(tracer)
+        Tensor.__eq__, Tensor.__hash__ = equal, hashed
+        for name in stand_ins:
+            del your_file[name]
+    return work[0]
+""",
 }
 
 
-def rule(student, formula, upstream, **operands):
+def rule(student, formula, upstream, frozen="", **operands):
     """Call the rule of one operation, with no backward involved."""
-    tensors = {name: student.Tensor(arr.copy()) for name, arr in operands.items()}
+    tensors = {
+        name: student.Tensor(arr.copy(), name not in frozen) for name, arr in operands.items()
+    }
     node = eval(_compiled(formula, "eval"), dict(tensors))
-    held = [np.array(upstream), node.arr, node.grad]
-    for tensor in tensors.values():
-        held += [tensor.arr, tensor.grad]
-    before = [arr.tobytes() for arr in held]
-    returned = student.RULES[node.history[0]](node, held[0])
+    upstream = np.array(upstream)
+    before = _contents(upstream, node, *tensors.values())
+    returned = student.RULES[node.history[0]](node, upstream)
     if len(operands) == 1:
         seen = {"gradient of a": returned}
     else:
         to_a, to_b = returned
         seen = {"gradient of a": to_a, "gradient of b": to_b}
-    seen["the rule changed no array"] = before == [arr.tobytes() for arr in held]
+    seen["the rule changed no array"] = before == _contents(upstream, node, *tensors.values())
     return seen
 
 
-def show_rule(formula, upstream, **operands):
+def show_rule(formula, upstream, frozen="", **operands):
     lines = [
         "import numpy as np",
-        *_making(operands, upstream),
+        *_making(operands, upstream, frozen),
         f"node = {formula}",
         "print(RULES[node.history[0]](node, upstream))",
         'print("upstream is now", upstream)',
     ]
-    shapes = " and ".join(f"{name} of shape {arr.shape}" for name, arr in operands.items())
+    shapes = " and ".join(
+        f"{'frozen ' * (name in frozen)}{name} of shape {arr.shape}"
+        for name, arr in operands.items()
+    )
     return {"title": f"the rule for {formula}, with {shapes}", "script": "\n".join(lines)}
 
 
@@ -107,6 +148,23 @@ def show_run(lines, watch, upstream=None, frozen="", **leaves):
     return {"title": title, "script": "\n".join(script), "graph": _graph(lines, frozen, leaves)}
 
 
+def growth(student, short, long, limit, value):
+    """Compare the work of backward on two chains. Unlike time, a count is the same at every run."""
+    counts = run(student, _measuring(short, long, value), ["short", "long"])
+    claim = f"the long chain takes at most {limit} times the work of the short one"
+    return {claim: counts["long"] <= limit * counts["short"]}
+
+
+def show_growth(short, long, limit, value):
+    lines = _measuring(short, long, value)
+    script = ["import numpy as np", *_definitions("\n".join(lines)), *lines]
+    script.append(f'print("work:", short, "and", long, "in proportion:", long <= {limit} * short)')
+    return {
+        "title": f"the work of backward on chains of {short} and {long} operations",
+        "script": "\n".join(script),
+    }
+
+
 def given_code(student):
     """The given code: what is recorded, the forward values and no_grad."""
     a = student.Tensor(np.array([[1.0, -2.0, 0.0], [3.0, 0.5, -1.0]]))
@@ -130,7 +188,18 @@ def _compiled(source, mode):
 
 
 def _definitions(text):
+    """Those that `text` uses, and those that they use in turn."""
+    text += "".join(source for name, source in DEFINITIONS.items() if name + "(" in text)
     return [source for name, source in DEFINITIONS.items() if name + "(" in text]
+
+
+def _measuring(short, long, value):
+    return [f"short, long = work_of_backward({short}, {value}), work_of_backward({long}, {value})"]
+
+
+def _contents(upstream, *tensors):
+    arrays = [upstream] + [arr for tensor in tensors for arr in (tensor.arr, tensor.grad)]
+    return [(arr.shape, arr.tobytes()) for arr in map(np.asarray, arrays)]
 
 
 def _making(leaves, upstream, frozen=""):

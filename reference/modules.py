@@ -4,9 +4,7 @@ A *module* holds parameters and other modules, and computes with them. A *loss* 
 how wrong the result is. An *optimiser* moves the parameters so that the loss falls.
 """
 
-from __future__ import annotations
-
-from typing import Any, Iterable
+from typing import Any, Dict, Iterable, List
 
 import numpy as np
 from engine import Tensor
@@ -29,7 +27,7 @@ class Module:
 
     # BEGIN SOLUTION
     def __init__(self) -> None:
-        self._members: dict[str, Parameter | Module] = {}
+        self._members: Dict[str, Parameter | Module] = {}
 
     def __setattr__(self, name: str, value: Any) -> None:
         super().__setattr__(name, value)
@@ -42,7 +40,7 @@ class Module:
         super().__delattr__(name)
         self._members.pop(name, None)
 
-    def _children(self) -> dict[str, Module]:
+    def _children(self) -> Dict[str, "Module"]:
         members = self._members.items()
         return {name: member for name, member in members if isinstance(member, Module)}
 
@@ -55,10 +53,10 @@ class Module:
     def __call__(self, *inputs: Any, **options: Any) -> Tensor:
         return self.forward(*inputs, **options)
 
-    def parameters(self) -> list[Parameter]:
+    def parameters(self) -> List[Parameter]:
         """The parameters of this module and of every module below it, each once, in any order."""
         # BEGIN SOLUTION
-        found: list[Parameter] = []
+        found: List[Parameter] = []
         for member in self._members.values():
             found += member.parameters() if isinstance(member, Module) else [member]
         # A shared parameter is found twice, and an optimiser would then move it twice.
@@ -71,7 +69,7 @@ class Module:
         return sum(parameter.arr.size for parameter in self.parameters())
         # END SOLUTION
 
-    def to_dict(self) -> dict[str, np.ndarray]:
+    def to_dict(self) -> Dict[str, np.ndarray]:
         """A copy of each parameter's array, under every path that leads to it: "first.weight"."""
         # BEGIN SOLUTION
         arrays = {}
@@ -84,7 +82,7 @@ class Module:
         return arrays
         # END SOLUTION
 
-    def train(self, mode: bool = True) -> Module:
+    def train(self, mode: bool = True) -> "Module":
         """Set `training` to `mode` in this module and in every module below it. Returns self."""
         # BEGIN SOLUTION
         self.training = mode
@@ -93,7 +91,7 @@ class Module:
         return self
         # END SOLUTION
 
-    def eval(self) -> Module:
+    def eval(self) -> "Module":
         """Set `training` to False in this module and in every module below it. Returns self."""
         # BEGIN SOLUTION
         return self.train(False)

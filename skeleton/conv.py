@@ -6,15 +6,14 @@ code then makes them operations on tensors. Last come two layers.
 A batch of images has the shape (N, C, H, W): images, channels, height and width.
 """
 
-from __future__ import annotations
-
-from typing import Any, Tuple
+from typing import Any, Dict, Optional, Tuple, Union
 
 import numpy as np
 from engine import RULES, Tensor
 from modules import Module, Parameter
 
 Pair = Tuple[int, int]  # (along the height, along the width)
+IntOrPair = Union[int, Pair]
 
 
 # Part 1: plain arrays. `upstream` is the gradient of the forward function's result.
@@ -66,13 +65,13 @@ def avg_pool_grad(
 # Part 2: the same as operations on tensors. All of this part is given.
 
 
-def pair(setting: int | Pair) -> Pair:
+def pair(setting: IntOrPair) -> Pair:
     """One number stands for both directions."""
     along_height, along_width = np.broadcast_to(setting, 2).tolist()
     return along_height, along_width
 
 
-def conv2d(x: Tensor, weight: Tensor, stride: int | Pair = 1, padding: int | Pair = 0) -> Tensor:
+def conv2d(x: Tensor, weight: Tensor, stride: IntOrPair = 1, padding: IntOrPair = 0) -> Tensor:
     stride, padding = pair(stride), pair(padding)
     _check_fit(x, weight.shape[2:], stride, padding)
     if weight.shape[1] != x.shape[1]:
@@ -82,22 +81,22 @@ def conv2d(x: Tensor, weight: Tensor, stride: int | Pair = 1, padding: int | Pai
 
 
 def max_pool2d(
-    x: Tensor, kernel: int | Pair, stride: int | Pair | None = None, padding: int | Pair = 0
+    x: Tensor, kernel: IntOrPair, stride: Optional[IntOrPair] = None, padding: IntOrPair = 0
 ) -> Tensor:
     settings = _pool_settings(x, kernel, stride, padding)
     return Tensor.record("max_pool2d", max_pool_forward(x.arr, **settings), x, **settings)
 
 
 def avg_pool2d(
-    x: Tensor, kernel: int | Pair, stride: int | Pair | None = None, padding: int | Pair = 0
+    x: Tensor, kernel: IntOrPair, stride: Optional[IntOrPair] = None, padding: IntOrPair = 0
 ) -> Tensor:
     settings = _pool_settings(x, kernel, stride, padding)
     return Tensor.record("avg_pool2d", avg_pool_forward(x.arr, **settings), x, **settings)
 
 
 def _pool_settings(
-    x: Tensor, kernel: int | Pair, stride: int | Pair | None, padding: int | Pair
-) -> dict[str, Any]:
+    x: Tensor, kernel: IntOrPair, stride: Optional[IntOrPair], padding: IntOrPair
+) -> Dict[str, Any]:
     """With no stride, the windows lie side by side."""
     kernel, stride, padding = (
         pair(kernel),
@@ -110,7 +109,7 @@ def _pool_settings(
     return {"kernel": kernel, "stride": stride, "padding": padding}
 
 
-def _check_fit(x: Tensor, kernel: tuple[int, ...], stride: Pair, padding: Pair) -> None:
+def _check_fit(x: Tensor, kernel: Tuple[int, ...], stride: Pair, padding: Pair) -> None:
     if len(x.shape) != 4 or len(kernel) != 2:
         raise ValueError(f"need (N, C, H, W) images and a 2-D kernel, not {x.shape} and {kernel}")
     if min(*kernel, *stride) < 1 or min(padding) < 0:
@@ -119,7 +118,7 @@ def _check_fit(x: Tensor, kernel: tuple[int, ...], stride: Pair, padding: Pair) 
         raise ValueError(f"the kernel {kernel} does not fit in {x.shape} with padding {padding}")
 
 
-def _grad_conv2d(node: Tensor, upstream: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _grad_conv2d(node: Tensor, upstream: np.ndarray) -> Tuple[np.ndarray, np.ndarray]:
     x, weight = node.operands
     return (
         conv2d_grad_x(upstream, x.arr, weight.arr, **node.settings),
@@ -148,9 +147,9 @@ class Conv2D(Module):
         self,
         in_channels: int,
         out_channels: int,
-        kernel: int | Pair,
-        stride: int | Pair = 1,
-        padding: int | Pair = 0,
+        kernel: IntOrPair,
+        stride: IntOrPair = 1,
+        padding: IntOrPair = 0,
         bias: bool = True,
     ) -> None:
         super().__init__()

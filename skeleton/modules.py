@@ -4,9 +4,7 @@ A *module* holds parameters and other modules, and computes with them. A *loss* 
 how wrong the result is. An *optimiser* moves the parameters so that the loss falls.
 """
 
-from __future__ import annotations
-
-from typing import Any, Iterable
+from typing import Any, Dict, Iterable, List
 
 import numpy as np
 from engine import Tensor
@@ -34,7 +32,7 @@ class Module:
     def __call__(self, *inputs: Any, **options: Any) -> Tensor:
         return self.forward(*inputs, **options)
 
-    def parameters(self) -> list[Parameter]:
+    def parameters(self) -> List[Parameter]:
         """The parameters of this module and of every module below it, each once, in any order."""
         raise NotImplementedError  # Your code goes here.
 
@@ -42,15 +40,15 @@ class Module:
         """How many numbers those parameters hold."""
         raise NotImplementedError  # Your code goes here.
 
-    def to_dict(self) -> dict[str, np.ndarray]:
+    def to_dict(self) -> Dict[str, np.ndarray]:
         """A copy of each parameter's array, under every path that leads to it: "first.weight"."""
         raise NotImplementedError  # Your code goes here.
 
-    def train(self, mode: bool = True) -> Module:
+    def train(self, mode: bool = True) -> "Module":
         """Set `training` to `mode` in this module and in every module below it. Returns self."""
         raise NotImplementedError  # Your code goes here.
 
-    def eval(self) -> Module:
+    def eval(self) -> "Module":
         """Set `training` to False in this module and in every module below it. Returns self."""
         raise NotImplementedError  # Your code goes here.
 

@@ -6,7 +6,7 @@ from . import signs
 from .topics import lab
 
 # The pieces of the reference that the wrong solutions replace.
-REGISTRY = "self._members: dict[str, Parameter | Module] = {}"
+REGISTRY = "self._members: Dict[str, Parameter | Module] = {}"
 STORE = "super().__setattr__(name, value)"
 FORGET = "self._members.pop(name, None)  # It may"
 GATHER = "member.parameters() if isinstance(member, Module) else [member]"

@@ -2,8 +2,6 @@
 
 # ruff: noqa: F821  (the given code is grafted back in by name)
 
-from __future__ import annotations
-
 import numpy as np
 from engine import Tensor
 from modules import Module, Parameter

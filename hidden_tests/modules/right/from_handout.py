@@ -2,9 +2,7 @@
 
 # ruff: noqa: F821  (the given code is grafted back in by name)
 
-from __future__ import annotations
-
-from typing import Iterable
+from typing import Dict, Iterable, List
 
 import numpy as np
 from engine import Tensor
@@ -35,7 +33,7 @@ class Module:
             else:
                 yield from member._named_parameters(prefix + name + ".")
 
-    def parameters(self) -> list[Parameter]:
+    def parameters(self) -> List[Parameter]:
         """The parameters of this module and of every module below it, each once, in any order."""
         unique = {id(p): p for _, p in self._named_parameters()}
         return list(unique.values())
@@ -44,18 +42,18 @@ class Module:
         """How many numbers those parameters hold."""
         return sum(p.arr.size for p in self.parameters())
 
-    def to_dict(self) -> dict[str, np.ndarray]:
+    def to_dict(self) -> Dict[str, np.ndarray]:
         """A copy of each parameter's array, under every path that leads to it: "first.weight"."""
         return {path: p.arr.copy() for path, p in self._named_parameters()}
 
-    def train(self, mode: bool = True) -> Module:
+    def train(self, mode: bool = True) -> "Module":
         """Set `training` to `mode` in this module and in every module below it. Returns self."""
         self.training = mode
         for _, child in self._children():
             child.train(mode)
         return self
 
-    def eval(self) -> Module:
+    def eval(self) -> "Module":
         """Set `training` to False in this module and in every module below it. Returns self."""
         return self.train(False)
 

@@ -6,7 +6,7 @@ from leafgrade.authoring import Case
 
 from . import scripts
 from .probes import dropout, new_weights, script, two_modules
-from .scripts import network
+from .scripts import PRINTED, network
 from .topics import lab
 
 
@@ -110,8 +110,8 @@ examples(
     "printing",
     "Compare with the handout, space by space. A child's own lines move in with it.",
     {
-        "repr": network("repr", CHAIN[:1], "repr(net).splitlines()"),
-        "deep repr": network("repr", CHAIN, "repr(net).splitlines()"),
+        "repr": network("repr", CHAIN[:1], PRINTED),
+        "deep repr": network("repr", CHAIN, PRINTED),
     },
 )
 
@@ -211,8 +211,8 @@ examples(
     {
         "in a Sequential": network(
             "one layer, in a Sequential and in a module built by hand",
-            CHILD,
-            "[len(list(m.parameters())) for m in (Sequential(net.head), net)]",
+            ["net.head = head = Module()", "head.gain = Parameter([3])"],
+            "[len(list(m.parameters())) for m in (Sequential(head), net)]",
         ),
         "163": Case(
             script,
@@ -223,21 +223,19 @@ examples(
     },
 )
 
+# Advisories
+
 lab.advisory(
-    "The given code does not behave as it does in the skeleton. Please leave it as it is.",
+    "A layer or a loss changes the array of its input, which the caller may still need.",
     Case(
-        scripts.layer,
-        title="the given code",
+        script,
+        title="the input, after each layer and loss has seen it",
         lines=[
-            "class Pair(Module):",
-            "    def forward(self, a, b): return a - b",
-            "norm, w = LayerNorm(2), Parameter([1])",
+            "x = Tensor(X)",
+            "Linear(3, 2)(x), LayerNorm(3)(x), Dropout()(x), ReLU()(x)",
+            "mse_loss(x, x * 2), cross_entropy(x, np.array([1, 0]))",
         ],
-        watch=[
-            "Pair()(5, b=2)",
-            "(norm.weight.arr, norm.bias.arr, norm.eps * 1e5, Dropout().p)",
-            "len(SGD(iter([w]), 1).parameters)",
-        ],
+        watch=["x.arr"],
+        X=X,
     ),
-    given=True,
 )

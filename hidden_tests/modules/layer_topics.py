@@ -6,7 +6,7 @@ from leafgrade.authoring import Case
 
 from . import scripts
 from .probes import dropout, new_weights
-from .scripts import sides
+from .scripts import EARLIER_CALL, sides
 from .topics import lab
 
 
@@ -21,9 +21,10 @@ def new_linear(draw):
         [
             Case(new_weights, fan_in=few, fan_out=many),
             Case(new_weights, fan_in=many, fan_out=few),
-            scripts.new_linear(draw.integer(1, 5), draw.integer(6, 9)),
-            scripts.new_linear(draw.integer(6, 9), draw.integer(1, 5)),
-            scripts.new_linear(draw.integer(1, 5), draw.integer(6, 9), bias=False),
+            Case(new_weights, fan_in=2 * few + 10, fan_out=many // 2),
+            scripts.new_linear(1, draw.integer(2, 30)),
+            scripts.new_linear(draw.integer(2, 30), 1),
+            scripts.new_linear(draw.integer(2, 5), draw.integer(6, 30), bias=False),
         ]
     )
 
@@ -34,17 +35,30 @@ def linear(draw):
 
     The result is right with and without a bias, and gradients reach the input and the parameters.
     """
-    rows, fan_in, fan_out = sides(draw, 3, draw.each([2, 1]))
+    sizes = [sides(draw, 3), (3, 3, 3), sides(draw, 3), (1, 2, 3), (2, 1, 3), (3, 2, 1)]
+    rows, fan_in, fan_out = draw.each(sizes)
     shapes = {"X": (rows, fan_in), "W": (fan_in, fan_out), "G": (rows, fan_out)}
-    shapes.update(draw.each([{"B": (fan_out,)}, {"B": (fan_out,)}, {}]))
-    return scripts.linear(**{name: draw.array(shape) for name, shape in shapes.items()})
+    values = {name: draw.array(shape) for name, shape in shapes.items()}
+    bias = draw.array((fan_out,))
+    options = [
+        {"B": bias},
+        {"B": bias, "before": EARLIER_CALL},
+        {},
+        {"B": 0 * bias},  # as in a new layer: it adds nothing, yet needs its gradient
+        {"made_with_bias": True},
+        {"B": bias, "made_with_bias": False},
+    ]
+    return scripts.linear(**values, **draw.each(options))
 
 
-def uneven_rows(draw):
+def uneven_rows(draw, shape):
     """No row is nearly constant: there, rounding would be magnified."""
-    size = draw.integer(3, 4)
-    shape = (*draw.each([(2,), (), (2, 2)]), size)
-    return draw.array(shape, -1, 1) + 3 * np.array(draw.shuffled(range(size)))
+    steps = 3 * np.array(draw.shuffled(range(shape[-1])))
+    return (draw.array(shape, -1, 1) + steps).round(6)
+
+
+def norm_parameters(draw, x):
+    return {"W": draw.array(x.shape[-1:]), "B": draw.array(x.shape[-1:])}
 
 
 @lab.topic(points=4, cases=8)
@@ -53,48 +67,73 @@ def layer_norm(draw):
 
     It works along the last axis, with the biased variance, and eps under the root.
     """
-    x = uneven_rows(draw)
-    x, eps = draw.each([(x, None), (x, None), (x, 5), (x / 1000, None), (x, None), (0 * x + 1, 1)])
-    size = x.shape[-1:]
-    return scripts.layer_norm(eps, X=x.round(6), W=draw.array(size), B=draw.array(size))
+    shapes = [(2, 3), (4,), (2, 2, 3), (2, 4), (3, 3), (1, 3), (2, 1, 2, 2), (2, 1)]
+    x = uneven_rows(draw, draw.each(shapes))
+    plain = {"X": x, **norm_parameters(draw, x)}
+    options = [
+        {"X": x},
+        plain,
+        plain | {"eps": 5},
+        plain | {"X": (x / 1000).round(6)},  # so small that the default eps matters
+        plain | {"before": EARLIER_CALL},
+        plain | {"X": 0 * x + 1, "eps": 1},
+        plain | {"before": ["layer.training = False"]},
+        plain,
+    ]
+    return scripts.layer_norm(**draw.each(options))
 
 
-@lab.topic(points=4, cases=6)
+@lab.topic(points=4, cases=5)
 def layer_norm_back(draw):
     """LayerNorm's gradients.
 
     They reach the weight, the bias and the input, also by way of the mean and the variance.
     """
-    x = uneven_rows(draw)
-    size = x.shape[-1:]
-    return scripts.layer_norm(
-        X=x.round(6), W=draw.array(size), B=draw.array(size), G=draw.array(x.shape, -9, 9)
-    )
+    x = uneven_rows(draw, draw.each([(2, 3), (4,), (2, 2, 3), (3, 3), (2, 4)]))
+    plain = {"X": x, **norm_parameters(draw, x)}
+    options = [
+        {"X": x},
+        plain,
+        plain | {"before": EARLIER_CALL},
+        plain | {"eps": 5},
+        plain | {"X": 0 * x + 1, "eps": 1},
+    ]
+    return scripts.layer_norm(**draw.each(options), G=draw.array(x.shape, -9, 9))
 
 
-@lab.topic(points=5, cases=4)
+@lab.topic(points=5, cases=5)
 def dropping(draw):
     """Dropout in training.
 
     Each element is dropped with probability p, afresh each call. The rest are divided by 1 - p.
     """
-    p = draw.each([0.2, 0.75, 0.4, 0])
     side = draw.integer(50, 70)
-    return Case(dropout, p=p, shape=draw.each([(side, 80), (8, side, 10), (side * 80,)]))
+    return draw.each(
+        [
+            Case(dropout, p=0.2, shape=(side, 80)),
+            Case(dropout, p=0.75, shape=(4, side, 5, 4)),
+            Case(dropout, p=0.4, shape=(side * 80,)),
+            Case(dropout, p=0, shape=(2, side, 3)),
+            scripts.lone_dropout(draw.integer(1, 99)),
+        ]
+    )
 
 
-@lab.topic(points=2, cases=4)
+@lab.topic(points=2, cases=3)
 def resting(draw):
     """Dropout in eval mode.
 
     While `training` is False, values and gradients pass unchanged.
     """
-    shape = sides(draw, 2)
+    shape = sides(draw, draw.each([2, 1, 3]))
     # The last line shows that the layer does not simply always rest.
     lines = [*scripts.BACKWARD, "layer.training = True", "later = layer(Tensor(np.ones((20, 20))))"]
     watch = ["out.arr", "x.grad", "later.arr.min()"]
     p = draw.each([0.5, 0.25, 0.8])
-    return scripts.resting_dropout(p, lines, watch, X=draw.array(shape), G=draw.array(shape))
+    before = draw.each([[], [], ["layer.training = True", *EARLIER_CALL]])
+    return scripts.resting_dropout(
+        p, lines, watch, before, X=draw.array(shape), G=draw.array(shape)
+    )
 
 
 @lab.topic(points=2, cases=3)
@@ -104,11 +143,11 @@ def relu(draw):
     Negative elements become 0, and pass no gradient back.
     """
     shape = draw.each([(3,), (2, 3), (2, 1, 2)])
-    x = draw.array(shape, 1, 3)
+    x = draw.array(shape, *draw.each([(1, 3), (20, 90, 1), (0.02, 0.09, 0.01)]))
     return scripts.relu(X=np.stack([x, -x]), G=draw.array((2, *shape)))
 
 
-@lab.topic(points=4, cases=5)
+@lab.topic(points=4, cases=6)
 def sequential(draw):
     """Sequential's result.
 
@@ -121,7 +160,10 @@ def sequential(draw):
             "Sequential(add_one, square), double",
             ", ".join(["add_one"] * 10 + ["double"]),  # as text, "10" sorts before "2"
             "square",
+            "",
         ]
     )
     shape = sides(draw, 2, 1)
-    return scripts.sequential(layers, X=draw.array(shape), G=draw.array(shape))
+    return scripts.sequential(
+        layers, draw.each([EARLIER_CALL, []]), X=draw.array(shape), G=draw.array(shape)
+    )

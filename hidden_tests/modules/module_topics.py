@@ -1,17 +1,17 @@
 """The topics of `Module`. Their trees are made of bare modules, so they need no layer."""
 
-from .scripts import LISTED, network, sides
+from .scripts import LISTED, PRINTED, network, sides
 from .topics import lab
 
 PARAMETER_NAMES = ["weight", "bias", "scale", "shift"]
-CHILD_NAMES = ["head", "body", "tail", "block"]
+CHILD_NAMES = ["head", "body", "tail", "block", "stem"]
 
 
 def tree(draw, children):
     """The paths of `net` and of modules below it, and the lines that make them."""
     paths = ["net"]
-    # A child, a grandchild, a second child, and one anywhere.
-    for parent, name in zip([0, 1, 0, draw.integer(1, 3)], draw.shuffled(CHILD_NAMES)[:children]):
+    # A child, a grandchild, a second child, and two more levels below the grandchild.
+    for parent, name in zip([0, 1, 0, 2, 4], draw.shuffled(CHILD_NAMES)[:children]):
         paths.append(f"{paths[parent]}.{name}")
     return paths, [f"{path} = Module()" for path in paths[1:]]
 
@@ -23,20 +23,20 @@ def filled(draw, paths, count=1):
     return [f"{path}.{name} = Parameter([{next(numbers)}])" for path in paths for name in names]
 
 
-@lab.topic(points=5, cases=6)
+@lab.topic(points=5, cases=7)
 def members(draw):
     """A module's own parameters.
 
-    parameters() lists the very Parameter objects that were assigned to that module, and no more.
+    parameters() is a list of the very Parameter objects assigned to that module, and no more.
     """
-    lines = filled(draw, ["net"], draw.integer(1, 3))
+    lines = filled(draw, ["net"], draw.each([3, 1, 2]))
     title, more, watch = draw.each(
         [
-            ("a module with parameters", [], "net.training"),
+            ("a module with parameters", [], "isinstance(net.parameters(), list)"),
             (
                 "a module with other attributes too",
-                ["net.size, net.mask, net.spare = 3, Tensor([50]), None"],
-                "(net.size, net.mask.arr, net.spare)",
+                ["net.size, net.mask, net.spare, net.table = 3, Tensor([50]), None, np.eye(2)"],
+                "(net.size, net.mask.arr, net.spare, net.table, net.training)",
             ),
             (
                 "two separate modules",
@@ -58,12 +58,13 @@ def members(draw):
                 ["net.gain, net.twin = Parameter([50]), Parameter([50])"],
                 "net.gain is net.twin",
             ),
+            ("a name that begins with _", ["net._gain = Parameter([50])"], "net._gain.arr"),
         ]
     )
     return network(title, lines + more, LISTED, watch)
 
 
-@lab.topic(points=4, cases=10)
+@lab.topic(points=4, cases=13)
 def replacing(draw):
     """Replacing and deleting members.
 
@@ -76,24 +77,30 @@ def replacing(draw):
     }
     clear, delete, new = "net.part = None", "del net.part", "net.part = Parameter([60])"
     changes = [(kind, change) for kind in held for change in (clear, delete, new)]
-    kind, change = draw.each([*changes, ("parameter", "net.part = Tensor([60])")])
-    lines = [*filled(draw, ["net"], draw.integer(1, 2)), *held[kind], change]
-    return network(f"{change}, where it was a {kind}", lines, LISTED, "hasattr(net, 'part')")
+    changes += [(kind, "net.part = Module()") for kind in ("parameter", "child")]
+    changes += [("parameter", "net.part = Tensor([60])"), ("child", "net.part = 3")]
+    kind, change = draw.each(changes)
+    lines = [*filled(draw, ["net"], draw.integer(1, 2)), *held[kind]]
+    lines += ["list(net.parameters())", change]  # what it listed before must not be remembered
+    held_now = "type(getattr(net, 'part', 'gone')).__name__"
+    return network(f"{change}, where it was a {kind}", lines, LISTED, held_now)
 
 
-@lab.topic(points=6, cases=6)
+@lab.topic(points=6, cases=5)
 def nested(draw):
     """Parameters of nested modules.
 
     parameters() reaches every depth, and tells of the tree as it stands at that moment.
     """
-    paths, lines = tree(draw, draw.each([2, 3, 4]))
-    lines += filled(draw, paths[draw.integer(0, 1) :], draw.integer(1, 2))
+    paths, lines = tree(draw, draw.each([2, 3, 5]))
+    # In some cases a module has children but no parameter of its own.
+    owners = draw.each([paths, paths, paths, paths[1:], paths[2:]])
+    lines += filled(draw, owners, draw.integer(1, 2))
     lines += draw.each([[], ["list(net.parameters())", f"{paths[-1]}.gain = Parameter([50])"]])
     return network("nested modules", lines, LISTED, LISTED.replace("net", paths[1]))
 
 
-@lab.topic(points=4, cases=6)
+@lab.topic(points=4, cases=7)
 def shared(draw):
     """Shared parameters and layers.
 
@@ -110,6 +117,7 @@ def shared(draw):
             [f"{top}.gain = {bottom}.gain = Parameter([50])"],
             [f"{top}.other = Module()", f"{top}.other.gain = {middle}.twin = Parameter([50])"],
             [f"{top}.gain = {top}.twin = Parameter([50])", f"{top}.gain = None"],
+            [f"{top}.gain = {top}.twin = Parameter([50])", f"del {top}.twin"],
         ]
     )
     return network("a tree with a shared part", lines)
@@ -119,10 +127,15 @@ def shared(draw):
 def counting(draw):
     """Counting parameters.
 
-    num_parameters() counts every number in every parameter.
+    num_parameters() counts every number in every parameter, frozen or not.
     """
     shapes = [sides(draw, axes) for axes in draw.each([[2, 1], [3], [1, 2, 0], [2, 2]])]
-    lines = [f"net.{n} = Parameter(np.zeros({s}))" for n, s in zip(PARAMETER_NAMES, shapes)]
+    lines = [
+        f"net.{name} = Parameter(np.full({shape}, {number}))"
+        for number, (name, shape) in enumerate(zip(PARAMETER_NAMES, shapes))
+    ]
+    late = ["net.num_parameters()", "net.gain = Parameter([50])"]
+    lines += draw.each([[], late, [], ["net.weight.requires_grad = False"]])
     return network("num_parameters", lines, "net.num_parameters()")
 
 
@@ -132,33 +145,46 @@ def to_dict(draw):
 
     to_dict() maps every dotted path to a copy of the array of the parameter that it leads to.
     """
-    paths, lines = tree(draw, draw.each([0, 2, 3]))
-    lines += [*filled(draw, paths), f"{paths[-1]}.gain = Parameter(W)", "net.size = 3"]
-    lines += draw.each([[], [f"net.twin = {paths[-1]}.gain"]])
-    lines += ["saved = net.to_dict()", f"{paths[-1]}.gain.arr += 10"]
-    return network("to_dict, then a change", lines, "saved", W=draw.array(sides(draw, 2, 1)))
+    paths, lines = tree(draw, draw.each([0, 2, 3, 5, 2, 1]))
+    last = paths[-1]
+    lines += [*filled(draw, paths), f"{last}.gain = Parameter(W)", "net.size = 3"]
+    lines += draw.each(
+        [
+            [f"net.twin = {last}.gain"],
+            [f"net.twin = {last}.gain"],
+            [f"net.twin = {last}"],
+            ["net.mask = Tensor([50])"],
+            ["net.to_dict()", f"{last}.late = Parameter([50])"],
+            [f"{last}.gain.requires_grad = False"],
+        ]
+    )
+    lines += ["saved = net.to_dict()", f"{last}.gain.arr += 10"]
+    arrays = "all(isinstance(arr, np.ndarray) for arr in saved.values())"
+    weight = draw.array(draw.each([(2, 3), (1, 2), (2, 1, 2)]))
+    return network("to_dict, then a change", lines, "saved", arrays, W=weight)
 
 
-@lab.topic(points=5, cases=6)
+@lab.topic(points=5, cases=7)
 def modes(draw):
     """Switching with train and eval.
 
     They set `training` in that module and in all below it, in no other, and return the module.
     """
-    paths, lines = tree(draw, draw.integer(3, 4))
+    paths, lines = tree(draw, draw.each([5, 3, 3]))
     lines += [*filled(draw, paths[:1]), "other = Module()"]
     *before, last = draw.each(
         [
             ["net.eval()"],
             ["net.eval()", "net.train()"],
-            ["net.train(False)"],
+            ["net.train(mode=False)"],
             [f"{paths[1]}.eval()"],
             [f"{paths[2]}.eval()", "net.train()"],
             ["net.eval()", f"{paths[1]}.train(True)", "net.eval()"],
+            ["net.train()", f"{paths[1]}.late = other", "net.eval()"],
         ]
     )
-    lines += [*before, f"returned = {last}"]
-    flags = f"[m.training for m in ({', '.join(paths)}, other)]"
+    lines += [f"modules = [{', '.join(paths)}, other]", *before, f"returned = {last}"]
+    flags = "[m.training for m in modules]"
     return network(last, lines, flags, f"returned is {last.rpartition('.')[0]}")
 
 
@@ -170,5 +196,7 @@ def printing(draw):
     """
     paths, lines = tree(draw, draw.each([0, 1, 3, 4]))
     lines += ["class Leaf(Module):", f"    def extra_repr(self): return 'n={draw.integer(1, 99)}'"]
-    lines += [*filled(draw, paths[:1]), f"{paths[-1]}.leaf = Leaf()", "net.empty = Module()"]
-    return network("repr", lines, "repr(net).splitlines()")
+    lines += [*filled(draw, paths[:1]), f"{paths[-1]}.leaf = leaf = Leaf()", "net.empty = Module()"]
+    block = ["class Block(Module): pass", "net.more = Block()", "net.more.leaf = Leaf()"]
+    lines += draw.each([["net.twin = leaf"], block, ["repr(net)", "net.late = Leaf()"], []])
+    return network("repr", lines, PRINTED, "repr(leaf)")

@@ -18,12 +18,11 @@ def mse(draw):
 
     The mean over all elements, as a tensor of shape (), with gradients for both arguments.
     """
-    shape = draw.each([sides(draw, 2), sides(draw, 1), (2, 1, 3)])
-    return scripts.mse(draw.integer(2, 9), X=draw.array(shape), T=draw.array(shape))
-
-
-def labels_for(draw, logits):
-    return np.array([draw.integer(0, len(row) - 1) for row in logits])
+    shape = draw.each([sides(draw, 2), sides(draw, 1), (2, 1, 3), (3, 1), (), (2, 2)])
+    x, target = draw.array(shape), draw.array(shape)
+    if shape == (2, 2):
+        target[0] = x[0]  # a root or an absolute value has no slope here
+    return scripts.mse(draw.integer(2, 9), X=x, T=target)
 
 
 @lab.topic(points=6, cases=6)
@@ -32,21 +31,27 @@ def cross_entropy(draw):
 
     The mean over the rows, as a tensor of shape (), with gradients for the logits.
     """
-    logits = draw.array(draw.each([sides(draw, 2), (1, 4), (5, 2)]))
-    return scripts.cross_entropy(draw.integer(5, 20), X=logits, labels=labels_for(draw, logits))
+    # Labels repeat, are out of order, and need not include the last class.
+    classes, labels = draw.each(
+        [(4, [3, 0]), (4, [1]), (2, [1, 0, 0, 1, 1]), (3, [1, 2, 0]), (1, [0, 0]), (3, [1, 0])]
+    )
+    logits = draw.array((len(labels), classes))
+    if logits.shape == (2, 3):
+        logits[0] = logits[0, 0]  # tied maxima
+    return scripts.cross_entropy(draw.integer(5, 20), X=logits, labels=np.array(labels))
 
 
-@lab.topic(points=4, cases=6)
+@lab.topic(points=4, cases=7)
 def large_logits(draw):
     """Very large and very small logits.
 
     Loss and gradients stay exact for any logits from -1000 to 1000.
     """
-    logits = draw.array((2, 3))
-    labels = labels_for(draw, logits)
-    sunk = np.eye(3)[labels]
-    offsets = [997, -997, [[997], [-997]], [[0], [997]], -990 * sunk, 500 - 990 * sunk]
-    logits = (logits + draw.each(offsets)).round(6)
+    labels = np.array([2, draw.integer(0, 1)])
+    own = np.eye(3)[labels]
+    apart = 997 - 1994 * own
+    offsets = [997, -997, [[997], [-997]], [[0], [997]], -990 * own, apart, -apart]
+    logits = (draw.array((2, 3)) + draw.each(offsets)).round(6)
     return scripts.cross_entropy(draw.integer(5, 20), X=logits, labels=labels)
 
 
@@ -67,8 +72,11 @@ def sgd(draw):
 
     Every parameter moves against its gradient, by lr times that gradient.
     """
-    values = courses(draw, [sides(draw, 2, 1), sides(draw, 1)], draw.each([1, 2]))
-    return scripts.steps("SGD", f"lr={draw.number(0.2, 0.8)}", **values)
+    shapes = draw.each([[sides(draw, 2), sides(draw, 1)], [(2, 1, 2), ()], [(2,), (2,)]])
+    values = courses(draw, shapes, draw.each([1, 2]))
+    values["GA"] = (values["GA"] * draw.each([1, 1, 100])).round(6)
+    frozen = draw.each([False, False, False, True])
+    return scripts.steps("SGD", f"lr={draw.number(0.2, 0.8)}", frozen=frozen, **values)
 
 
 @lab.topic(points=2, cases=3)
@@ -77,11 +85,13 @@ def zero_grad(draw):
 
     Every parameter's gradient becomes zeros of its shape, and its values stay.
     """
-    return scripts.cleared(A=draw.array(sides(draw, 2, 1)), B=draw.array(sides(draw, 1)))
+    frozen = draw.each([False, False, True])
+    return scripts.cleared(frozen, A=draw.array(sides(draw, 2, 1)), B=draw.array(sides(draw, 1)))
 
 
 def adam_settings(draw):
-    beta1, beta2 = draw.shuffled([draw.number(0.3, 0.4), draw.number(0.7, 0.9)])
+    betas = [draw.number(0.3, 0.4), draw.number(0.7, 0.9)]
+    beta1, beta2 = draw.each([betas, betas[::-1]])
     return f"lr={draw.integer(2, 3)}, beta1={beta1}, beta2={beta2}, eps={draw.number(0.2, 0.6)}"
 
 
@@ -91,29 +101,38 @@ def adam(draw):
 
     One parameter follows the handout's formulas, for any settings and gradients of any size.
     """
-    values = courses(draw, [sides(draw, draw.integer(1, 2), 1)], draw.each([3, 1, 4]))
-    scale = draw.each([None, 1, None, 1e-8])
-    if not scale:
-        return scripts.steps("Adam", adam_settings(draw), **values)
-    values["GA"] = (values["GA"] * scale).round(12)
-    values["GA"][0, 0] = 0
-    return scripts.steps("Adam", "", magnified=True, A=values["A"] / 8, GA=values["GA"])
+    shape = draw.each([sides(draw, 2), sides(draw, 1), (1, 2), (3,)])
+    values = courses(draw, [shape], draw.each([3, 4, 1, 3, 3, 3, 2, 4]))
+    kind = draw.each(["plain", "defaults", "plain", "tiny", "pause", "huge", "rival", "defaults"])
+    gradients = values["GA"]
+    if kind in ("defaults", "tiny"):
+        gradients = (gradients * (1e-8 if kind == "tiny" else 1)).round(12)
+        gradients[0, 0] = 0
+        return scripts.steps("Adam", "", magnified=True, A=values["A"] / 8, GA=gradients)
+    if kind == "pause":
+        gradients[1] = 0  # the averages still move the parameter
+    if kind == "huge":
+        gradients[0] = (gradients[0] * 300).round()
+    return scripts.steps("Adam", adam_settings(draw), rival=kind == "rival", **values)
 
 
-@lab.topic(points=3, cases=4)
+@lab.topic(points=3, cases=3)
 def adam_for_many(draw):
     """Adam with several parameters.
 
     Each parameter has averages of its own, and all are at the same step.
     """
-    shapes = draw.each([[(2,), (2,)], [sides(draw, 2, 1), (2,), (1,)]])
-    return scripts.steps("Adam", adam_settings(draw), **courses(draw, shapes, draw.integer(2, 3)))
+    shapes = draw.each([[(2,), (2,)], [(2, 1, 2), (), (1,)], [sides(draw, 2), (2,)]])
+    values = courses(draw, shapes, draw.each([3, 2]))
+    frozen = draw.each([False, False, True])
+    settings = draw.each([adam_settings(draw), adam_settings(draw), "lr=1"])
+    return scripts.steps("Adam", settings, frozen=frozen, **values)
 
 
 # Together
 
 
-@lab.topic(points=3, cases=4)
+@lab.topic(points=3, cases=3)
 def whole_model(draw):
     """A whole model.
 
@@ -122,10 +141,15 @@ def whole_model(draw):
     fan_in, hidden, fan_out = (draw.integer(2, 20) for _ in range(3))
     first, last = f"Linear({fan_in}, {hidden})", f"Linear({hidden}, {fan_out}, bias=False)"
     layers = draw.each(
-        [f"{first}, norm, drop, {last}", f"{first}, norm, Sequential(ReLU(), drop, norm), {last}"]
+        [
+            f"{first}, norm, drop, {last}",
+            f"{first}, norm, Sequential(ReLU(), drop, norm), {last}",
+            f"{first}, norm, drop, norm, {last}",
+        ]
     )
     lines = [f"norm, drop = LayerNorm({hidden}), Dropout()", f"net = Sequential({layers})"]
-    watch = ["net.num_parameters()", "sorted(net.to_dict())", "drop.training"]
+    watch = ["len(list(net.parameters()))", "net.num_parameters()", "sorted(net.to_dict())"]
+    watch += ["drop.training"]
     return Case(script, title="a whole model", lines=[*lines, "net.eval()"], watch=watch)
 
 

@@ -1,11 +1,15 @@
 """Probes of the `modules` lab. Most cases are a few lines of Python, run as they are shown."""
 
+import inspect
+from contextlib import suppress
 from functools import lru_cache
+from operator import attrgetter
 
 import numpy as np
 
-LAYERS = ("Module", "Linear", "LayerNorm", "Dropout", "ReLU", "Sequential")
-NAMES = (*LAYERS, "Tensor", "Parameter", "mse_loss", "cross_entropy", "SGD", "Adam")
+LAYERS = ("Linear", "LayerNorm", "Dropout", "ReLU", "Sequential")
+OPTIMISERS = ("Optimiser", "SGD", "Adam")
+NAMES = (*LAYERS, "Module", "Tensor", "Parameter", "mse_loss", "cross_entropy", *OPTIMISERS)
 LEEWAY = 0.06  # for a share of several thousand draws: more than six standard deviations
 
 compiled = lru_cache(maxsize=None)(compile)
@@ -36,10 +40,19 @@ def layer(student, **case):
         sound = trial.size == trial.weight.arr.size and trial.bias is None
     except Exception:
         sound = False
-    if not sound:
-        for name in set(LAYERS) & set(vars(student)):
-            case[name] = type(name, (getattr(student, name),), {"__setattr__": object.__setattr__})
-    return script(student, **case)
+    if sound:
+        return script(student, **case)
+
+    class Module(student.Module):
+        __setattr__ = object.__setattr__
+
+        def __init__(self):
+            with suppress(Exception):
+                super().__init__()
+
+    for name in set(LAYERS) & set(vars(student)):
+        case[name] = type(name, (getattr(student, name), Module), {})
+    return script(student, Module=Module, **case)
 
 
 show_layer = show_script
@@ -50,6 +63,15 @@ def two_modules(student):
     first, second = student.Module(), student.Module()
     first.weight = student.Parameter([7.0])
     return {"parameters of the second": [p.arr for p in second.parameters()]}
+
+
+def signatures(student, counts):
+    """The names and defaults of the first few arguments of each function."""
+    seen = {}
+    for name, count in counts.items():
+        arguments = inspect.signature(attrgetter(name)(student)).parameters.values()
+        seen[name] = [str(one.replace(annotation=one.empty)) for one in arguments][:count]
+    return seen
 
 
 # Where the result is random, a judge says whether it is believable.
@@ -70,7 +92,8 @@ def _new_weights(fan_in, fan_out):
             f"w, other = (Linear({fan_in}, {fan_out}).weight.arr for _ in range(2))",
             "mean, std = w.mean(), w.std()",
             "beyond_two_stds = np.mean(abs(w - mean) > 2 * std)",
-            "repeated = np.mean(w == other)",
+            "neighbours = [np.roll(w, 1, axis) for axis in range(w.ndim)]",
+            "repeated = max(np.mean(w == arr) for arr in [other, *neighbours])",
         ],
         "watch": ["mean", "std", "beyond_two_stds", "repeated"],
     }
@@ -84,7 +107,8 @@ def judge_new_weights(got, fan_in, fan_out):
         "beyond_two_stds near 0.046, as for any normal distribution": (
             0.02 < got["beyond_two_stds"] < 0.075
         ),
-        "repeated near 0: each layer draws its own weights": got["repeated"] < LEEWAY,
+        "repeated near 0: each weight of each layer has a draw of its own": got["repeated"]
+        < LEEWAY,
     }
     return _first_unmet(wanted)
 
@@ -101,8 +125,8 @@ def _dropout(p, shape):
     return {
         "title": f"two calls of Dropout({p}) in training",
         "lines": [
-            f"layer = Dropout({p})",
-            "layer.training = True",
+            f"layer, twin = Dropout({p}), Dropout({p})",
+            "layer.training = twin.training = True",
             f"X, G = np.random.choice([-2.0, -1.0, 1.0, 3.0], {(2, *shape)})",
             "x = Tensor(X.copy())",
             "out, again = layer(x), layer(x)",
@@ -111,7 +135,8 @@ def _dropout(p, shape):
             "dropped = gone.mean()",
             "kept_times = sorted(set(factor[~gone].round(3).tolist()))[:5]",
             "grad_error = abs(x.grad - G * factor).max()",
-            "others = [again.arr == 0] + [np.roll(gone, 1, axis) for axis in range(X.ndim)]",
+            "others = [again.arr == 0, twin(x).arr == 0]",
+            "others += [np.roll(gone, 1, axis) for axis in range(X.ndim)]",
             "both_dropped = max(np.mean(gone & other) for other in others)",
         ],
         "watch": ["dropped", "kept_times", "grad_error", "both_dropped"],

@@ -153,10 +153,11 @@ class SGD(Optimiser):
 class Adam(Optimiser):
     def __init__(self, parameters, lr=0.001, beta1=0.9, beta2=0.999, eps=1e-8):
         super().__init__(parameters, lr)
-        self.settings, self.state = (beta1, beta2, eps), {}
+        self.beta1, self.beta2, self.eps = beta1, beta2, eps
+        self.state = {}
 
     def step(self):
-        beta1, beta2, eps = self.settings
+        beta1, beta2, eps = self.beta1, self.beta2, self.eps
         for p in self.parameters:
             m, v, t = self.state.get(p, (0, 0, 1))
             m, v = m + (1 - beta1) * (p.grad - m), v + (1 - beta2) * (p.grad**2 - v)

@@ -1,0 +1,67 @@
+"""Runs slips in `modules` and `conv` through `grade` and through SampleTest.py."""
+
+import re
+import subprocess
+import sys
+from typing import NamedTuple
+
+from submissions import graded
+
+from leafgrade.audit.mutants import mutants_of
+from leafgrade.course.skeleton import BEGIN, END, student_parts
+from leafgrade.course.solutions import edited
+from leafgrade.judge.runner import Runner
+from leafgrade.sandbox.confinement import for_own_files
+from leafgrade.student_kit.samples import GIVEN_CODE, sample_tests
+
+GIVEN = "given"  # stands among the ids of topics for the check of the given code
+
+
+class Failures(NamedTuple):
+    graded: set[str]
+    at_home: set[str]
+
+
+def failures_of(leafgrade, lab, folder, slips):
+    """A function from a slip's name to what it fails. `slips` maps names to (topics, edits)."""
+    sources = {name: edited(lab.reference, edits) for name, (_, edits) in slips.items()}
+    rows = graded(leafgrade, folder, sources, "--lab", lab.info.name)
+    home = folder / "home"
+    leafgrade("handout", "--lab", lab.info.name, "--out", home, "--with-earlier-solutions")
+    ids = {topic.title: topic.id for topic in lab.info.topics} | {GIVEN_CODE: GIVEN}
+
+    def failures(name):
+        lost = {topic for topic in lab.declared.topics if not float(rows[name][f"topic:{topic}"])}
+        if "The given code" in rows[name]["feedback"]:
+            lost.add(GIVEN)
+        (home / "PES9UG99CS001.py").write_text(sources[name], "utf-8")
+        command = [sys.executable, "SampleTest.py", "--SRN", "PES9UG99CS001"]
+        said = subprocess.run(command, cwd=home, capture_output=True, text=True).stdout
+        return Failures(lost, {ids[title] for title in re.findall("function (.*) FAILED", said)})
+
+    return failures
+
+
+def given_code_passes(lab, sources):
+    """The names of the `sources` in which the check of the given code finds nothing."""
+    with Runner(lab, lab.info.rules, for_own_files()) as runner:
+        (cases,) = [test.cases for test in sample_tests(runner) if test.name == GIVEN_CODE]
+
+        def passes(source):
+            with runner.session(source.encode()) as session:
+                loaded = not session.load().failure
+                return loaded and cases.verdict(cases.observe(session)) == "passed"
+
+        return {name for name, source in sources.items() if passes(source)}
+
+
+def given_code_mutants(lab):
+    """The audit's small changes, made outside the student's parts instead of inside them."""
+    own = {number for part in student_parts(lab.reference) for number in part}
+    unmarked = lab.reference.replace(BEGIN, "#").replace(END, "#")
+    mutants = {}
+    for change, source in mutants_of(f"{BEGIN}\n{unmarked}{END}\n"):
+        line, what = re.fullmatch(r"line (\d+): (.*)", change, re.DOTALL).groups()
+        if int(line) - 1 not in own:
+            mutants[int(line) - 1, what] = source
+    return mutants

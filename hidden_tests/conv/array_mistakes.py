@@ -8,6 +8,7 @@ from .topics import lab
 WINDOWS = "everywhere[:, :, :: stride[0], :: stride[1]]"
 UNDER = "under = windows(x, weight.shape[2:], stride, padding)"
 CROP = "return total[:, :, above : above + height, beside : beside + width]"
+SAY = "say = np.ones(kernel) / (kernel[0] * kernel[1])"
 
 
 def on(functions, *layouts):
@@ -19,6 +20,18 @@ def in_forwards(change):
     returns = {f"return {name}\n": name for name in ("out", "largest", "means")}
     return {old: f"return {change.format(name)}\n" for old, name in returns.items()}
 
+
+lab.mistake(
+    "argument-changed",
+    "A function changes one of its arguments",
+    """The caller still needs that array. An operator such as *= works in place, also on a slice,
+    which is a view of the same numbers.""",
+    edits={
+        SAY: f"{SAY}\n    upstream *= say[0, 0]",
+        "None] * say, x": "None] * np.ones(kernel), x",
+    },
+    sign=signs.argument_changed,
+)
 
 # Where the windows lie
 

@@ -23,7 +23,7 @@ class Layout(NamedTuple):
         return tuple((size + 2 * p - k) // s + 1 for size, k, s, p in zip(*self))
 
 
-def calling(function, layout, values, x=None, images=1, channels=1, filters=1):
+def calling(function, layout, values, x=None, images=1, channels=1, filters=1, again=False):
     """`values(shape)` makes each array that is not given."""
     is_conv = function.startswith("conv2d")
     arguments = {}
@@ -36,27 +36,19 @@ def calling(function, layout, values, x=None, images=1, channels=1, filters=1):
     else:
         arguments["kernel"] = layout.kernel
     arguments.update(stride=layout.stride, padding=layout.padding)
-    return Case(call, function=function, arguments=arguments)
+    return Case(call, function=function, arguments=arguments, **({"again": True} if again else {}))
 
 
-def drawn_call(draw, function, settings, x=None):
-    """The (kernel, stride, padding) of `settings` in turn, on images that are never square.
+def drawn_call(draw, function, layouts, x=None):
+    """The `layouts` in turn. `x(draw, shape)` makes the images.
 
-    `x(draw, shape)` makes the images. Every other case leaves rows or columns over, if it can.
+    The second case is made between two other calls, to show up whatever is remembered.
     """
-    kernel, stride, padding = draw.each(settings)
-    size = []
-    for k, s, p, spare in zip(kernel, stride, padding, draw.each([(1, 1), (0, 0), (1, 0), (0, 1)])):
-        fitted = k + s * draw.integer(1, 2) - 2 * p
-        while fitted < 2:
-            fitted += s
-        size.append(fitted + spare * (s - 1))
-    if size[0] == size[1]:
-        size[1] += stride[1]
-    images, channels, filters = draw.each([(2, 1, 3), (1, 3, 2), (2, 2, 1), (1, 1, 1), (1, 2, 2)])
-    x = x and x(draw, (images, channels, *size))
-    layout = Layout(tuple(size), kernel, stride, padding)
-    return calling(function, layout, draw.array, x, images, channels, filters)
+    layout = draw.each(layouts)
+    images, channels, filters = draw.each([(2, 1, 3), (1, 2, 1), (2, 3, 2), (1, 1, 1), (1, 2, 2)])
+    x = x and x(draw, (images, channels, *layout.size))
+    again = layout is layouts[1]
+    return calling(function, layout, draw.array, x, images, channels, filters, again)
 
 
 def distinct(draw, shape):
@@ -67,10 +59,25 @@ def distinct(draw, shape):
 
 
 def negative(draw, shape):
-    """All below 0, some far below, and no two alike."""
+    """All below 0, and no two alike. The lowest is in the corner, where it can meet the border."""
     x = distinct(draw, shape)
-    return x - x.max() - draw.each([1, 1, 700])
+    x.flat[0] = x.min() - 1
+    return x - x.max() - 1
 
 
-def few_values(draw, shape):
-    return draw.array(shape, 1, 3, 1) - 1
+def very_negative(draw, shape):
+    """Whole numbers down to -2**24, the furthest that float32 counts in ones."""
+    x = negative(draw, shape)
+    return 2000 * (x - x.min()) - 2**24 + 2
+
+
+def tied(draw, shape):
+    """Few values. The first window's maxima lie where rows and columns disagree on the first."""
+    x = draw.array(shape, 1, 3, 1)
+    x[0, 0, 0, 0], x[0, 0, 0, 1], x[0, 0, 1, 0] = 1, 3, 3
+    return x
+
+
+def constant(draw, shape):
+    """Each window has a winner of its own, its first element, even where windows overlap."""
+    return np.full(shape, draw.number())

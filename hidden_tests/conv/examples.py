@@ -120,9 +120,8 @@ lab.example(
     Case(probes.batch_norm_eval, x=BATCH, mean=MEAN, var=VAR, upstream=UPSTREAM, **NEUTRAL),
     "batch_norm_eval",
 )
-
-lab.advisory(
-    "The given code no longer behaves as it did in the skeleton. Please put it back.",
-    Case(probes.given_code, x=BATCH),
-    given=True,
+lab.example(
+    "network",
+    Case(probes.network, x=numbers(1, 2, 3, 3), weight=numbers(2, 2, 1, 1), stride=1, padding=0),
+    "network",
 )

@@ -21,6 +21,13 @@ lab.mistake(
     sign=signs.not_registered,
 )
 lab.mistake(
+    "parameter-frozen",
+    "The weight or the bias is frozen",
+    "A Parameter made with requires_grad=False gets no gradient, so the layer never learns it.",
+    edits={"np.zeros(self.out_channels))": "np.zeros(self.out_channels), requires_grad=False)"},
+    examples=["parameters"],
+)
+lab.mistake(
     "weight-shape",
     "The weight has the wrong shape",
     "Unlike Linear's, it has the output first: filters, input channels, height, width.",
@@ -34,6 +41,14 @@ lab.mistake(
     many numbers go into one output: the channels and the kernel's whole area.""",
     edits={"2 / fan_in": "2 / self.in_channels"},
     sign=signs.not_he_normal,
+)
+lab.mistake(
+    "weights-repeated",
+    "The same first weights are used again",
+    """Filters that start alike learn alike. Each weight of each new layer needs a draw of its own,
+    from a generator that is not seeded again.""",
+    edits={"np.random.standard_normal": "np.random.RandomState(0).standard_normal"},
+    sign=signs.weights_repeated,
 )
 lab.mistake(
     "bias-always-made",

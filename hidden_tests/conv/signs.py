@@ -17,7 +17,7 @@ def only(failing, despite):
             if all(evidence[f"{function} {layout}"].passed for layout in despite):
                 for layout in failing:
                     outcome = evidence[f"{function} {layout}"]
-                    if outcome.failed and not _is_empty(outcome):
+                    if outcome.failed and not (_is_empty(outcome) or _changed_an_argument(outcome)):
                         return f"{function} {layout}"
         return None
 
@@ -33,6 +33,15 @@ def returns_nothing(evidence):
         if evidence[name].failed and not evidence[name].crash and evidence[name].got is None:
             return name
     return None
+
+
+def argument_changed(evidence):
+    changed = (name for name in evidence.failures if _changed_an_argument(evidence[name]))
+    return next(changed, None)
+
+
+def _changed_an_argument(outcome):
+    return isinstance(outcome.got, str) and "changed its argument" in outcome.got
 
 
 def empty_crop(evidence):
@@ -119,7 +128,14 @@ def not_registered(evidence):
 def not_he_normal(evidence):
     """A weight of the wrong shape can be too small a sample to judge."""
     outcome, shape = evidence["first weights"], evidence["parameters"].got["weight.shape"]
-    return "first weights" if not outcome.crash and sorted(shape) == [2, 3, 4, 5] else None
+    judged = not outcome.crash and sorted(shape) == [2, 3, 4, 5]
+    return "first weights" if judged and not weights_repeated(evidence) else None
+
+
+def weights_repeated(evidence):
+    """Weights that are all equal were not drawn at all, which is another mistake."""
+    got = evidence["first weights"].got
+    return "first weights" if got["share repeated"] > 0.25 and got["std"] > 1e-9 else None
 
 
 def parameter_cut_off(evidence):

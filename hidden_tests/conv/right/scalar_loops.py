@@ -112,6 +112,10 @@ class Conv2D:
 
 class BatchNorm:
     def forward(self, x):
+        if len(x.shape) != 4 or x.shape[1] != self.channels:
+            raise ValueError(f"this layer needs (N, {self.channels}, H, W) images, not {x.shape}")
+        if self.training and x.arr.size < 2 * self.channels:
+            raise ValueError("training needs at least two numbers in each channel")
         RULES["standardise"] = grad_standardise
         rows = x.arr.swapaxes(0, 1).reshape(self.channels, -1)
         mean, var = self.running_mean, self.running_var

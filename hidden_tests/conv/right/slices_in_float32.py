@@ -93,6 +93,10 @@ class Conv2D:
 
 class BatchNorm:
     def forward(self, x):
+        if len(x.shape) != 4 or x.shape[1] != self.channels:
+            raise ValueError(f"this layer needs (N, {self.channels}, H, W) images, not {x.shape}")
+        if self.training and x.arr.size < 2 * self.channels:
+            raise ValueError("training needs at least two numbers in each channel")
         n, c, h, w = x.shape
         table = x.transpose(0, 2, 3, 1).reshape(-1, c)
         if self.training:

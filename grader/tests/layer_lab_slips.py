@@ -1,10 +1,9 @@
 """Runs slips in `modules` and `conv` through `grade` and through SampleTest.py."""
 
 import re
-import subprocess
-import sys
 from typing import NamedTuple
 
+from at_home import sample_test, topics_by_verdict, topics_earned
 from submissions import graded
 
 from leafgrade.audit.mutants import mutants_of
@@ -22,22 +21,19 @@ class Failures(NamedTuple):
     at_home: set[str]
 
 
-def failures_of(leafgrade, lab, folder, slips):
+def failures_of(leafgrade, handouts, lab, folder, slips):
     """A function from a slip's name to what it fails. `slips` maps names to (topics, edits)."""
     sources = {name: edited(lab.reference, edits) for name, (_, edits) in slips.items()}
     rows = graded(leafgrade, folder, sources, "--lab", lab.info.name)
-    home = folder / "home"
-    leafgrade("handout", "--lab", lab.info.name, "--out", home, "--with-earlier-solutions")
-    ids = {topic.title: topic.id for topic in lab.info.topics} | {GIVEN_CODE: GIVEN}
 
     def failures(name):
-        lost = {topic for topic in lab.declared.topics if not float(rows[name][f"topic:{topic}"])}
+        lost = set(lab.declared.topics) - topics_earned(rows[name])
         if "The given code" in rows[name]["feedback"]:
             lost.add(GIVEN)
-        (home / "PES9UG99CS001.py").write_text(sources[name], "utf-8")
-        command = [sys.executable, "SampleTest.py", "--SRN", "PES9UG99CS001"]
-        said = subprocess.run(command, cwd=home, capture_output=True, text=True).stdout
-        return Failures(lost, {ids[title] for title in re.findall("function (.*) FAILED", said)})
+        home = folder / f"home-{list(slips).index(name)}"
+        said = sample_test(handouts(lab.info.name), home, sources[name])
+        _, failed = topics_by_verdict(lab, said)
+        return Failures(lost, failed | {GIVEN} if f"{GIVEN_CODE} FAILED" in said else failed)
 
     return failures
 
@@ -50,7 +46,7 @@ def given_code_passes(lab, sources):
         def passes(source):
             with runner.session(source.encode()) as session:
                 loaded = not session.load().failure
-                return loaded and cases.verdict(cases.observe(session)) == "passed"
+                return loaded and not cases.failure(cases.observe(session))
 
         return {name for name, source in sources.items() if passes(source)}
 

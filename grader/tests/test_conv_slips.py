@@ -50,7 +50,6 @@ SLIPS = {
         "grad_weight strided_grad_weight",
         {"    return gradient": "    weight[...] = gradient\n    return gradient"},
     ),
-    "a list returned": ("avg_pool", {"return means": "return means.tolist()"}),
     "windows remembered by shape": (
         "convolution strided network",
         {
@@ -110,6 +109,11 @@ SLIPS = {
         "conv_parameters",
         {"np.zeros(self.out_channels))": "np.zeros(self.out_channels), requires_grad=False)"},
     ),
+    "weights cut off at two deviations": ("conv_parameters", {NORMAL: f"{NORMAL}.clip(-2, 2)"}),
+    "near ties taken for ties": (
+        "grad_max_pool",
+        {RIVALS: f"{RIVALS}\n    rivals = np.isclose(rivals, rivals.max((4, 5), keepdims=True))"},
+    ),
     "weight frozen with no bias": ("conv_parameters", {NORMAL: f"{NORMAL}, bias"}),
     "every layer seeded": (
         "conv_parameters",
@@ -164,8 +168,8 @@ SLIPS = {
 
 
 @pytest.fixture(scope="module")
-def failures(leafgrade, tmp_path_factory):
-    return failures_of(leafgrade, LAB, tmp_path_factory.mktemp("slips"), SLIPS)
+def failures(leafgrade, handouts, tmp_path_factory):
+    return failures_of(leafgrade, handouts, LAB, tmp_path_factory.mktemp("slips"), SLIPS)
 
 
 @pytest.mark.parametrize("name", SLIPS)
@@ -176,7 +180,11 @@ def test_a_slip_fails_the_same_topics_in_grading_and_at_home(failures, name):
 
 def test_every_small_change_to_the_given_code_is_noticed():
     unnoticed = given_code_passes(LAB, given_code_mutants(LAB))
-    assert {what for _, what in unnoticed} == {"(int, Pair) -> (Pair, int)"}  # in a type
+    assert {what for _, what in unnoticed} == {  # these are only in annotations
+        "(int, Pair) -> (Pair, int)",
+        "Pair = Tuple[int, int] -> pass",
+        "IntOrPair = Union[int, Pair] -> pass",
+    }
 
 
 def test_the_students_own_parts_are_never_blamed_on_the_given_code():

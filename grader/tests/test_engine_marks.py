@@ -1,19 +1,18 @@
 """Slips in the engine lab that show only on unusual inputs, and right files that resemble them."""
 
-import os
 import re
 import subprocess
 import sys
 import textwrap
 
 import pytest
+from at_home import PYTHONS, sample_test, topics_by_verdict, topics_earned
 from submissions import graded, with_code
 
 from leafgrade.course.course import Course
 from leafgrade.course.solutions import completed, edited
 
 LAB = Course(None).lab("engine")
-PYTHONS = os.environ.get("STUDENT_PYTHONS", sys.executable).split(os.pathsep)
 
 
 def changed(old, new):
@@ -307,43 +306,34 @@ def rows(leafgrade, tmp_path_factory):
     return graded(leafgrade, tmp_path_factory.mktemp("engine"), FILES, "--lab", "engine")
 
 
-@pytest.fixture(scope="module")
-def sample_test(leafgrade, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("handout")
-    leafgrade("handout", "--lab", "engine", "--out", folder)
-
+@pytest.fixture
+def failed_at_home(handouts, tmp_path):
     def run(name, python=sys.executable):
-        (folder / "s1.py").write_text(FILES[name], "utf-8")
-        command = [python, "SampleTest.py", "--SRN", "s1"]
-        return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=99)
+        said = sample_test(handouts("engine"), tmp_path / "home", FILES[name], python)
+        return topics_by_verdict(LAB, said)[1]
 
     return run
 
 
-def failed_titles(done):
-    return set(re.findall(r"for the function (.*) FAILED", done.stdout))
-
-
 @pytest.mark.parametrize("name", SLIPS)
-def test_a_slip_costs_its_own_topics_and_fails_their_samples(rows, sample_test, name):
-    lost = {topic for topic in LAB.declared.topics if not float(rows[name][f"topic:{topic}"])}
+def test_a_slip_costs_its_own_topics_and_fails_their_samples(rows, failed_at_home, name):
+    lost = set(LAB.declared.topics) - topics_earned(rows[name])
     assert lost == set(SLIPS[name][1].split())
-    titles = {LAB.declared.topics[topic].info.title for topic in lost}
-    assert failed_titles(sample_test(name)) >= titles
+    assert failed_at_home(name) >= lost
 
 
 @pytest.mark.parametrize("python", PYTHONS)
 @pytest.mark.parametrize("name", RIGHT)
-def test_a_right_walk_keeps_full_marks(rows, sample_test, name, python):
+def test_a_right_walk_keeps_full_marks(rows, failed_at_home, name, python):
     assert rows[name]["score"] == "100"
-    assert sample_test(name, python).returncode == 0
+    assert failed_at_home(name, python) == set()
 
 
 @pytest.mark.parametrize("python", PYTHONS)
 @pytest.mark.parametrize("name", QUADRATIC)
-def test_a_quadratic_walk_is_named(rows, sample_test, name, python):
+def test_a_quadratic_walk_is_named(rows, failed_at_home, name, python):
     assert rows[name]["mistakes"] == "quadratic-walk"
-    assert failed_titles(sample_test(name, python)) == {"Deep graphs"}
+    assert failed_at_home(name, python) == {"depth"}
 
 
 @pytest.mark.parametrize(

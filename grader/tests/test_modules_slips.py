@@ -244,8 +244,8 @@ SLIPS = {
 
 
 @pytest.fixture(scope="module")
-def failures(leafgrade, tmp_path_factory):
-    return failures_of(leafgrade, LAB, tmp_path_factory.mktemp("slips"), SLIPS)
+def failures(leafgrade, handouts, tmp_path_factory):
+    return failures_of(leafgrade, handouts, LAB, tmp_path_factory.mktemp("slips"), SLIPS)
 
 
 @pytest.mark.parametrize("name", SLIPS)

@@ -1,11 +1,10 @@
 """The reference against numerical derivatives, and against slips that few graphs show."""
 
 import runpy
-import subprocess
-import sys
 from types import SimpleNamespace
 
 import numpy as np
+from at_home import sample_test
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from submissions import LAB, graded, in_method
@@ -96,6 +95,11 @@ SLIPS = {
     "a @ a ignores that a is frozen": slip(
         "grad_matmul", "left is right and not left.requires_grad", "left.grad += upstream"
     ),
+    "of two frozen operands, one is thawed": slip(
+        "backward",
+        "self.requires_grad > any(not t or t.requires_grad for t in self.history[1:])",
+        "self.history[1].requires_grad = True",
+    ),
     "row times column is taken for numbers": slip(
         "grad_matmul", "self.shape == (1, 1)", "return upstream * right.arr, upstream * left.arr"
     ),
@@ -116,10 +120,7 @@ def test_rare_slips_lose_the_mixed_topic(leafgrade, tmp_path):
     assert marks == dict.fromkeys(SLIPS, ("90", "0"))
 
 
-def test_rare_slips_fail_the_sample_test(leafgrade, tmp_path):
-    leafgrade("handout", "--out", tmp_path)
+def test_rare_slips_fail_the_sample_test(handouts, tmp_path):
     for name, source in SLIPS.items():
-        (tmp_path / "s1.py").write_text(source, "utf-8")
-        command = [sys.executable, "SampleTest.py", "--SRN", "s1"]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=99)
-        assert "Everything together FAILED" in done.stdout, name
+        said = sample_test(handouts("tensor"), tmp_path / name, source)
+        assert "Everything together FAILED" in said, name

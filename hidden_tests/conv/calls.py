@@ -71,6 +71,11 @@ def very_negative(draw, shape):
     return 2000 * (x - x.min()) - 2**24 + 2
 
 
+def close(draw, shape):
+    """Nearly equal, yet no two alike, even in float32."""
+    return 256 + distinct(draw, shape) / 4096
+
+
 def tied(draw, shape):
     """Few values. The first window's maxima lie where rows and columns disagree on the first."""
     x = draw.array(shape, 1, 3, 1)

@@ -5,7 +5,7 @@ import numpy as np
 from leafgrade.authoring import Case, Lab
 
 from . import probes
-from .calls import Layout, constant, distinct, drawn_call, negative, tied, very_negative
+from .calls import Layout, close, constant, distinct, drawn_call, negative, tied, very_negative
 
 lab = Lab(
     "Convolution, pooling and batch normalisation",
@@ -60,7 +60,7 @@ AVERAGE_POOLS = POOLS[:5] + PADDED_POOLS[:4]
 
 def rivals(draw):
     """The kind of image for max pooling."""
-    return draw.each([negative, distinct, very_negative, negative, distinct])
+    return draw.each([negative, distinct, very_negative, negative, distinct, close])
 
 
 @lab.topic(points=8, cases=5)

@@ -61,6 +61,11 @@ def same_operand_frozen(draw):
     return graph.case(square(draw, graph), frozen="a")
 
 
+def both_frozen_late(draw):
+    graph = parsed("((a + b) @ c) + (a @ b)")
+    return graph.case(square(draw, graph), flipped="ab")
+
+
 def integers_reused(draw):
     graph = parsed("s = a + b; a + ((s @ a) + s)")
     values = {name: draw.array((2, 2), -9, 9, 1).astype(int) for name in graph.leaves}
@@ -70,6 +75,7 @@ def integers_reused(draw):
 # Random graphs meet these on some seeds only.
 CORNERS = [zeros_arrive, same_operand_inside, same_operand_frozen, integers_reused]
 CORNERS += [product_of(*sides) for sides in [(1, 3, 1), (2, 1, 3), (2, 2, 3), (3, 2, 2)]]
+CORNERS += [both_frozen_late]
 
 
 @lab.topic(points=10, cases=8)

@@ -23,7 +23,7 @@ def call(student, function, arguments, again=False):
     for name, arr in arrays.items():
         if arr.tolist() != before[name]:
             return f"the call changed its argument {name}"
-    return "a list, not a numpy array" if isinstance(result, list) else result
+    return result
 
 
 def show_call(function, arguments, again=False):
@@ -63,6 +63,7 @@ def first_weights(student, sizes, bias=True):
         "mean": weights.mean(),
         "std": weights.std(),
         "share within one std": np.mean(np.abs(weights) < weights.std()),
+        "share beyond 2.5 stds": np.mean(np.abs(weights) > 2.5 * weights.std()),
         "share repeated": 1 - len(set(small.flat)) / small.size,
     }
 
@@ -76,6 +77,8 @@ def judge_first_weights(got, sizes, bias=True):
         return (
             f"a mean near 0, a std near {std:.3f} and, as in any normal sample, a share near 0.68"
         )
+    if not 0.002 < got["share beyond 2.5 stds"] < 0.025:
+        return "a share beyond 2.5 stds near 0.012, as in any normal sample"
     if got["share repeated"] > 0.25:
         return "a share repeated near 0: each weight of each layer has a draw of its own"
     return None

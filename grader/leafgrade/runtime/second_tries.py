@@ -5,6 +5,7 @@ A topic is earned if any try passes it, so a concession can only help a file.
 
 from __future__ import annotations
 
+import functools
 import re
 from typing import Callable, FrozenSet, Iterator, Mapping, NamedTuple, Sequence
 
@@ -26,10 +27,12 @@ VERSION_ERRORS = re.compile(
     r"|(broadcast together|truth value)(?s:.*)\n.*[=!]="
 )
 # Code that can go wrong on another version with no telling error.
-VERSION_HABITS = re.compile(
-    rb"\b(np|numpy)\.(any|all|meshgrid|broadcast_arrays|atleast_\dd|gradient|unique|bincount)\b"
-    rb"|from numpy import|\bexcept\b|Enum\b|\bfactorial\b|\brand(range|int)\b|[\w)]\[\["
-)
+VERSION_HABITS = [
+    re.compile(rb"\.(any|all|meshgrid|broadcast_arrays|atleast_\dd|gradient|unique|bincount)\("),
+    re.compile(rb"\[\[(?<=[\w)]\[\[)"),  # an index that is a list of lists
+    *map(re.compile, [rb"from numpy import", rb"except\b", rb"Enum\b", rb"factorial\("]),
+    re.compile(rb"rand(range|int)\("),
+]
 FILE_ERRORS = re.compile(r"(Permission|FileNotFound|NotADirectory|OS)Error")
 PRINTING_CALLS = ("print", "pprint", "debug", "info", "warning", "write", "savetxt")
 PRINTING = re.compile(rf"\b({'|'.join(PRINTING_CALLS)}) *\(".encode())
@@ -69,8 +72,13 @@ def _might_help(failure: Failure, source: bytes, outcome: Try) -> Iterator[str]:
     if FILE_ERRORS.match(failure.message):
         yield OWN_FOLDERS
     told = f"{failure.message}\n{line_of(source, failure.line)[:300]}"
-    if VERSION_ERRORS.search(told) or VERSION_HABITS.search(source):
+    if _has_version_habits(source) or (failure.message and VERSION_ERRORS.search(told)):
         yield OTHER_VERSIONS
+
+
+@functools.lru_cache(maxsize=16)
+def _has_version_habits(source: bytes) -> bool:
+    return any(habit.search(source) for habit in VERSION_HABITS)
 
 
 def line_of(source: bytes, number: int | None) -> str:

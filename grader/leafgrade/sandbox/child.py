@@ -41,7 +41,7 @@ from leafgrade.sandbox.protocol import (
 
 # Imported once for all children. Editors add the numpy.core ones on their own.
 COMMON_IMPORTS = "numpy.random numpy.core.shape_base numpy.core.fromnumeric pprint typing"
-MOST_RUNAWAY_RECURSIONS = 4  # in a batch; each costs as much as a hundred cases
+MOST_RUNAWAY_RECURSIONS = 2  # in a batch; each costs as much as a hundred cases
 
 
 def forget_the_kit() -> None:

@@ -9,7 +9,7 @@ from msgspec.msgpack import Ext, encode
 from submissions import LAB
 
 from leafgrade.judge.answers import answer
-from leafgrade.judge.feedback import Feedback
+from leafgrade.judge.feedback import ExampleRun, Feedback
 from leafgrade.judge.runner import Runner
 from leafgrade.model import Crash
 from leafgrade.sandbox.confinement import choose
@@ -56,6 +56,11 @@ def judge():
         yield runner, feedback
 
 
+def example_for(reply, runner, feedback):
+    run = ExampleRun(feedback.examples.outcomes(reply), set(), reply.printed)
+    return feedback.findings(runner, run, lost_marks=True).example
+
+
 @QUICK
 @given(DATA, st.booleans(), st.integers(-2, 99))
 def test_any_observation_is_judged_wrong(judge, value, under_right_names, place):
@@ -68,7 +73,7 @@ def test_any_observation_is_judged_wrong(judge, value, under_right_names, place)
         encode(Reply(values, {place: Crash("passed", "", -5)} if place % 2 else {})), Reply
     )
     assert feedback.examples.failure(reply).verdict != "passed"
-    assert feedback.findings(runner, reply, lost_marks=True).example
+    assert example_for(reply, runner, feedback)
 
 
 def test_a_deeply_nested_observation_is_judged_wrong(judge):
@@ -76,4 +81,4 @@ def test_a_deeply_nested_observation_is_judged_wrong(judge):
     for depth in (70, 400, *range(800, 1000, 5)):
         with contextlib.suppress(Malformed):
             reply = decode(b"\x91\xdc\0\x38" + (b"\x91" * depth + b"\0") * 56, Reply)
-            assert feedback.findings(runner, reply, lost_marks=True).example
+            assert example_for(reply, runner, feedback)

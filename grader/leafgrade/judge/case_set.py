@@ -13,6 +13,7 @@ from leafgrade.sandbox.protocol import Reply, batch
 from leafgrade.sandbox.session import Session
 
 WRONG = Crash("wrong", "")
+FIRST_FEW = 2  # cases
 MOST_STOPS = 2  # children that one set of examples may wear out
 
 
@@ -31,12 +32,12 @@ class CaseSet:
             return complaint(judge, got, self.cases[place].inputs) is None
         return agrees(got, self.expected[place], self._tolerance)
 
-    def failure(self, reply: Reply) -> Crash | None:
-        """None only if every case is right: wrong code passes single cases by luck."""
+    def failure(self, reply: Reply, count: int | None = None) -> Crash | None:
+        """None only if every case, or the first `count`, is right: one can pass by luck."""
+        places = range(len(self.cases))[:count]
         for crash in reply.crashes.values():
             return Crash("error", "") if crash.verdict == "passed" else crash
-        complete = len(reply.values) == len(self.cases)
-        right = complete and all(map(self.is_right, range(len(self.cases)), reply.values))
+        right = len(reply.values) == len(places) and all(map(self.is_right, places, reply.values))
         return None if right else WRONG
 
     def observe(self, session: Session) -> Reply:
@@ -89,6 +90,10 @@ class CaseSet:
             outcome.crash,
             tuple(Node(*node) for node in display.get("graph", ())),
         )
+
+    @cached_property
+    def first_few(self) -> bytes:
+        return batch([(case.probe, case.inputs) for case in self.cases[:FIRST_FEW]], graded=True)
 
     @cached_property
     def _singles(self) -> list[bytes]:

@@ -25,7 +25,7 @@ class Examiner:
         if other := lab.other_lab_of(source):
             review = f"It is a solution to the lab {other}, not to {lab.info.name}."
             return Result(review=review, confined=runner.confined)
-        made = attempts(runner, source, self.topics, self._feedback.examples)
+        made = attempts(runner, source, self.topics, self._feedback)
         outcomes = last_outcomes(made)
         review = version_needed(source, filter(None, outcomes.values()))
         loaded = [attempt for attempt in made if not attempt.loaded.failure]
@@ -33,7 +33,7 @@ class Examiner:
             failure = made[-1].loaded.failure
             return Result(load_failure=failure, review=review, confined=runner.confined)
         # Feedback comes from the try that did best on the examples, as do the verdicts' words.
-        best = max(loaded, key=self._standing) if len(loaded) > 1 else loaded[0]
+        best = max(loaded, key=_standing)
         verdicts: dict[str, Verdict] = {
             topic: (best.crashes.get(topic) or crash).verdict if crash else "passed"
             for topic, crash in outcomes.items()
@@ -58,17 +58,18 @@ class Examiner:
         with runner.session(source, last_concessions(made, topic)) as session:
             return self.topics[topic].first_failure(session)
 
-    def _standing(self, attempt: Attempt) -> tuple[int, int]:
-        outcomes = self._feedback.examples.outcomes(attempt.examples)
-        return sum(outcome.passed for outcome in outcomes), -len(attempt.examples.crashes)
+
+def _standing(attempt: Attempt) -> tuple[int, int]:
+    examples = attempt.examples
+    return sum(outcome.passed for outcome in examples.outcomes), -len(examples.crashes)
 
 
 def _concession_notes(first: Attempt, best: Attempt, source: bytes) -> list[str]:
     """They point at a line where an example crashed at first, and no longer does."""
     if best is first:
         return []
-    still = best.examples.crashes.values()
-    mended = (crash for crash in first.examples.crashes.values() if crash not in still)
+    still = best.examples.crashes
+    mended = (crash for crash in first.examples.crashes if crash not in still)
     crash = first.loaded.failure or next(mended, None)
     line = crash.line if crash else None
     return advisories.for_concessions(best.concessions, line, line_of(source, line))

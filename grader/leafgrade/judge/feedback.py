@@ -6,19 +6,29 @@ from typing import NamedTuple
 
 import msgspec
 
-from leafgrade.authoring.evidence import Evidence
+from leafgrade.authoring.evidence import Evidence, Outcome
 from leafgrade.judge.answers import answered
 from leafgrade.judge.case_set import CaseSet
 from leafgrade.judge.diagnosis import Diagnoser, folded
 from leafgrade.judge.runner import Runner
-from leafgrade.model import Cause, FailingExample
+from leafgrade.model import Cause, Crash, FailingExample
 from leafgrade.runtime.advisories import PRINTS
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.sandbox.confinement import Confinement
-from leafgrade.sandbox.protocol import Reply
+from leafgrade.sandbox.session import Session
 
 SEARCHED_TOPICS = 2
 SEARCHED_CASES = 40
+
+
+class ExampleRun(NamedTuple):
+    outcomes: list[Outcome]
+    failed_topics: set[str]
+    printed: bool
+
+    @property
+    def crashes(self) -> list[Crash]:
+        return [outcome.crash for outcome in self.outcomes if outcome.crash]
 
 
 class Findings(NamedTuple):
@@ -35,18 +45,25 @@ class Feedback:
         cases = [example.case for example in examples] + [note.case for note in self._advisories]
         self.examples = CaseSet(runner, cases)
         self._places = {example.name: place for place, example in enumerate(examples)}
+        self._topics = [example.topic for example in examples]
         self._graded = [example.name for example in examples if example.topic]
         self._diagnoser = Diagnoser(self.examples, self._places)
         self._further: dict[tuple[str, bool], CaseSet] = {}
 
-    def findings(self, runner: Runner, reply: Reply, lost_marks: bool) -> Findings:
-        """Read the reply to `examples`. A file with full marks is never given a cause."""
+    def run_examples(self, session: Session) -> ExampleRun:
+        reply = self.examples.observe(session)
         outcomes = self.examples.outcomes(reply)
+        failed = (topic for topic, outcome in zip(self._topics, outcomes) if outcome.failed)
+        return ExampleRun(outcomes, set(filter(None, failed)), reply.printed)
+
+    def findings(self, runner: Runner, run: ExampleRun, lost_marks: bool) -> Findings:
+        """A file with full marks is never given a cause."""
+        outcomes = run.outcomes
         noted = zip(self._advisories, outcomes[len(self._places) :], strict=True)
         # Beside lost marks most advisories are only echoes of the real mistake.
         due = (note for note, outcome in noted if outcome.failed and (note.given or not lost_marks))
         advisories = list(dict.fromkeys(note.text for note in due))
-        if reply.printed:
+        if run.printed:
             advisories.append(PRINTS)
         evidence = Evidence(dict(zip(self._places, outcomes)), self._graded, runner.rules.tolerance)
         if not lost_marks or not evidence.failures:

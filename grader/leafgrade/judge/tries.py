@@ -5,43 +5,57 @@ from typing import NamedTuple
 
 from msgspec.structs import astuple
 
-from leafgrade.judge.case_set import CaseSet
+from leafgrade.judge.case_set import FIRST_FEW, CaseSet
+from leafgrade.judge.feedback import ExampleRun, Feedback
 from leafgrade.judge.runner import Runner
 from leafgrade.model import Crash
 from leafgrade.runtime.failures import Failure
 from leafgrade.runtime.second_tries import Concessions, Try, try_until_passed
-from leafgrade.sandbox.protocol import Loaded, Reply
+from leafgrade.sandbox.protocol import Loaded
+from leafgrade.sandbox.session import Session
 
 
 class Attempt(NamedTuple):
     concessions: Concessions
     loaded: Loaded
-    examples: Reply
+    examples: ExampleRun
     crashes: dict[str, Crash | None]  # for each topic that was run; None if it passed
 
 
 def attempts(
-    runner: Runner, source: bytes, topics: Mapping[str, CaseSet], examples: CaseSet | None = None
+    runner: Runner, source: bytes, topics: Mapping[str, CaseSet], feedback: Feedback | None = None
 ) -> list[Attempt]:
     """Each in a child of its own. The first has no concession, and runs every topic."""
     made = []
 
     def run(concessions: Concessions, names: list[str]) -> Try:
-        observed = Reply()
+        examples = ExampleRun([], set(), printed=False)
         with runner.session(source, concessions) as session:
             loaded = session.load()
             crashes: dict[str, Crash | None] = dict.fromkeys(names, loaded.failure)
             if not loaded.failure:
                 # The examples are in hand before any hidden input is sent, so they carry none.
-                observed = examples.observe(session) if examples else observed
-                replies = session.run([topics[name].batch for name in names])
-                crashes = {name: topics[name].failure(reply) for name, reply in zip(names, replies)}
-        made.append(Attempt(concessions, loaded, observed, crashes))
+                examples = feedback.run_examples(session) if feedback else examples
+                due = {name: topics[name] for name in names}
+                crashes |= _run_topics(session, due, examples.failed_topics)
+        made.append(Attempt(concessions, loaded, examples, crashes))
         failures = {name: Failure(*astuple(crash)) for name, crash in crashes.items() if crash}
         return Try(failures, loaded.has_scratch_code)
 
     try_until_passed(list(topics), source, run)
     return made
+
+
+def _run_topics(
+    session: Session, topics: Mapping[str, CaseSet], likely_to_fail: set[str]
+) -> dict[str, Crash | None]:
+    """A topic that fails its first few cases would fail the same way in full, so it ends there."""
+    short = [name for name in topics if name in likely_to_fail]
+    replies = session.run([topics[name].first_few for name in short])
+    crashes = {name: topics[name].failure(reply, FIRST_FEW) for name, reply in zip(short, replies)}
+    full = [name for name in topics if not crashes.get(name)]
+    replies = session.run([topics[name].batch for name in full])
+    return crashes | {name: topics[name].failure(reply) for name, reply in zip(full, replies)}
 
 
 def last_outcomes(made: list[Attempt]) -> dict[str, Crash | None]:

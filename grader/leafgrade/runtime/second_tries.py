@@ -28,7 +28,8 @@ VERSION_ERRORS = re.compile(
 )
 # Code that can go wrong on another version with no telling error.
 VERSION_HABITS = [
-    re.compile(rb"\.(any|all|meshgrid|broadcast_arrays|atleast_\dd|gradient|unique|bincount)\("),
+    re.compile(rb"n(p|umpy)\.(any|all)\("),
+    re.compile(rb"\.(meshgrid|broadcast_arrays|atleast_\dd|gradient|unique|bincount)\("),
     re.compile(rb"\[\[(?<=[\w)]\[\[)"),  # an index that is a list of lists
     *map(re.compile, [rb"from numpy import", rb"except\b", rb"Enum\b", rb"factorial\("]),
     re.compile(rb"rand(range|int)\("),

@@ -143,6 +143,8 @@ def test_student_code_reaches_neither_source_nor_results(autograder, landlock):
         ({"a.py": RIGHT + b"#" * 10**6, "b.py": BLANK}, "needs-review", "larger than 1 MB"),
         ({}, "did-not-load", "no .py file"),
         ({"a.py": RIGHT, "b.py": WRONG}, "needs-review", "a.py, b.py"),
+        ({"a.py": RIGHT + b"dict((a)=1)"}, "needs-review", "another version"),
+        ({"a.py": Course(None).lab("engine").reference.encode()}, "needs-review", "lab engine"),
         ({"a.py": BLANK + b"import os\nTensor.backward = lambda *_: os._exit(0)"}, "graded", ""),
         (
             {"a.py": BLANK + b"def f(*_): raise ValueError('\\ud800')\nTensor.backward = f"},
@@ -150,12 +152,37 @@ def test_student_code_reaches_neither_source_nor_results(autograder, landlock):
             "",
         ),
     ],
-    ids=["syntax error", "pdf", "too large", "nothing", "two files", "exits", "unencodable error"],
+    ids=[
+        "syntax error",
+        "pdf",
+        "too large",
+        "nothing",
+        "two files",
+        "old syntax",
+        "another lab",
+        "exits",
+        "unencodable error",
+    ],
 )
 def test_whatever_is_handed_in_gets_valid_results(autograder, files, status, words):
     results = autograder.run(files)
     assert (results["score"], results["extra_data"]["status"]) == (0, status)
     assert words in shown(results, "visible")[0]["output"]
+
+
+# What it says in a second try could be anything that the first try left in /tmp.
+SMUGGLER = b"""
+def backward(self, gradients=None):
+    np.alen
+    self.history[1].grad = "smug" + "gled"
+Tensor.backward = backward
+"""
+
+
+def test_without_landlock_a_second_try_adds_nothing_to_feedback(autograder, landlock):
+    results = autograder.run({"a.py": RIGHT + SMUGGLER}, landlock)
+    (feedback,) = [test for test in results["tests"] if test["name"] == "Feedback"]
+    assert ("smuggled" in feedback["output"]) == landlock
 
 
 def test_a_broken_machine_does_not_look_like_an_earned_zero(autograder):

@@ -33,7 +33,7 @@ class Examiner:
             failure = made[-1].loaded.failure
             return Result(load_failure=failure, review=review, confined=runner.confined)
         # Feedback comes from the try that did best on the examples, as do the verdicts' words.
-        best = max(loaded, key=_standing)
+        best = max(loaded, key=_standing) if runner.keeps_children_apart else loaded[0]
         verdicts: dict[str, Verdict] = {
             topic: (best.crashes.get(topic) or crash).verdict if crash else "passed"
             for topic, crash in outcomes.items()

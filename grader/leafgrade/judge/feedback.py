@@ -14,7 +14,6 @@ from leafgrade.judge.runner import Runner
 from leafgrade.model import Cause, Crash, FailingExample
 from leafgrade.runtime.advisories import PRINTS
 from leafgrade.runtime.second_tries import Concessions
-from leafgrade.sandbox.confinement import Confinement
 from leafgrade.sandbox.session import Session
 
 SEARCHED_TOPICS = 2
@@ -87,8 +86,8 @@ class Feedback:
         self, runner: Runner, source: bytes, concessions: Concessions, topics: Sequence[str]
     ) -> FailingExample | None:
         """Try further ungraded cases, whole numbers first, in children that saw no hidden one."""
-        if runner.confinement is Confinement.OTHER_USER:
-            return None  # /tmp is open there, so an earlier child could have left hidden inputs
+        if not runner.keeps_children_apart:
+            return None
         for whole in (True, False):
             for topic in topics[:SEARCHED_TOPICS]:
                 if (topic, whole) not in self._further:

@@ -17,6 +17,8 @@ class Runner:
         self.rules = rules
         self.confinement = confinement
         self.confined = confinement is not Confinement.UNCONFINED
+        # Without Landlock, /tmp is open, so a child could leave hidden inputs for the next one.
+        self.keeps_children_apart = confinement is not Confinement.OTHER_USER
         setup = Setup(rules.memory_mb, lab.declared.packages, lab.declared.given)
         self._launcher = launcher_for(confinement, setup)
         given = {name: compiled(source, f"{name}.py") for name, source in lab.given.items()}

@@ -46,6 +46,10 @@ SLIPS = {
     ),
     # Module
     "parameters() gives a tuple": ("members", {LIST: LIST.replace("list", "tuple")}),
+    "two parameters of one array are listed as one": (
+        "shared",
+        {LIST: LIST.replace("dict.fromkeys(found)", "{id(p.arr): p for p in found}.values()")},
+    ),
     "names with _ skipped": ("members", {IS_MEMBER: f"{IS_MEMBER[:-1]} and name[0] != '_':"}),
     "an array's truth is asked": (
         "members",

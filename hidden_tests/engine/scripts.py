@@ -26,6 +26,7 @@ FOUR_USES = "s = flip(a); t = mix(s, s); v = mix(t, s, k=3); out = mix(s, v)"
 SHARE_OF_ZEROS = "s = flip(a); t = flip(s); v = mix(t, b, k=0); out = mix(v, s)"
 # A walk that does not wait reaches s or v twice, whichever side it takes first.
 TWO_DIAMONDS = "s = mix(a, b); v = mix(s, flip(flip(s))); out = mix(flip(flip(v)), v)"
+SHARES_CANCEL = "s = flip(a); t = mix(s, b, k=-2); v = mix(s, a); out = mix(t, v)"
 
 # Each model comes with the shapes of a, b, c... and of its output.
 MODELS = [

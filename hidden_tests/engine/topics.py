@@ -47,8 +47,8 @@ def sharing(draw):
         [scripts.SAME_OPERAND, scripts.LEAF_TWICE, scripts.SHARED_ARRAY, scripts.EVEN_DIAMOND]
         + [scripts.SHORT_SIDE_LEFT, scripts.SHORT_SIDE_RIGHT]
         + ["s = flip(a); t = mix(s, b); v = mix(c, s, k=3); out = mix(v, t)"]
-        + [scripts.FOUR_USES, scripts.SHARE_OF_ZEROS]
-        + [None] * 4
+        + [scripts.FOUR_USES, scripts.SHARE_OF_ZEROS, scripts.SHARES_CANCEL]
+        + [None] * 3
     )
     return weighed(draw, lines_of(graph or scripts.tangle(draw)))
 

@@ -100,7 +100,7 @@ def nested(draw):
     return network("nested modules", lines, LISTED, LISTED.replace("net", paths[1]))
 
 
-@lab.topic(points=4, cases=7)
+@lab.topic(points=4, cases=8)
 def shared(draw):
     """Shared parameters and layers.
 
@@ -118,6 +118,7 @@ def shared(draw):
             [f"{top}.other = Module()", f"{top}.other.gain = {middle}.twin = Parameter([50])"],
             [f"{top}.gain = {top}.twin = Parameter([50])", f"{top}.gain = None"],
             [f"{top}.gain = {top}.twin = Parameter([50])", f"del {top}.twin"],
+            [f"{top}.gain = Parameter([50])", f"{bottom}.twin = Parameter({top}.gain.arr)"],
         ]
     )
     return network("a tree with a shared part", lines)

@@ -108,7 +108,7 @@ class Cause(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
-    """What became of one file's bytes. Only `verdicts` and `review` draw on hidden cases.
+    """What became of one file's bytes. Only `verdicts` and `version_needed` draw on hidden cases.
 
     A file that lost marks and has no `causes` is "cause not recognised". It has an `example`
     unless the search found none.
@@ -122,7 +122,8 @@ class Result(Struct, frozen=True):
     advisories: tuple[str, ...] = ()
     wrong_outputs: str = ""  # a digest, equal for files with identical wrong example outputs
     confined: bool = True
-    review: str = ""  # for staff only: why a person must decide, such as a version that it needs
+    other_lab: str = ""  # that the file answers; then it was not run
+    version_needed: str = ""  # a sentence for staff only
 
     @property
     def lost(self) -> list[str]:
@@ -130,9 +131,8 @@ class Result(Struct, frozen=True):
         return [topic for topic, verdict in self.verdicts.items() if verdict != "passed"]
 
     @property
-    def needs_another_version(self) -> bool:
-        """Any other file that waits for review was not run at all."""
-        return bool(self.review and (self.verdicts or self.load_failure))
+    def needs_review(self) -> bool:
+        return bool(self.other_lab or self.version_needed)
 
     def topic_scores(self, points: dict[str, float]) -> dict[str, float]:
         return {t: points[t] if self.verdicts.get(t) == "passed" else 0.0 for t in points}

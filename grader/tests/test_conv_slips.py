@@ -110,6 +110,10 @@ SLIPS = {
         {"np.zeros(self.out_channels))": "np.zeros(self.out_channels), requires_grad=False)"},
     ),
     "weights cut off at two deviations": ("conv_parameters", {NORMAL: f"{NORMAL}.clip(-2, 2)"}),
+    "frozen batches are not counted": (
+        "running_statistics",
+        {KEEP: "keep = 1 - self.momentum * x.requires_grad"},
+    ),
     "near ties taken for ties": (
         "grad_max_pool",
         {RIVALS: f"{RIVALS}\n    rivals = np.isclose(rivals, rivals.max((4, 5), keepdims=True))"},

@@ -39,6 +39,7 @@ BY_CHANCE = {
     "secrets": losing_by("secrets.randbelow(100) / 100"),
     "urandom": losing_by("os.urandom(1)[0] / 256"),
     "uuid": losing_by("uuid.uuid4().int % 100 / 100"),
+    "files that pile up": in_method("backward", "open(str(len(os.listdir())), 'w').close()"),
     "memory never written": REFERENCE.replace("self.grad + share", "np.empty(self.shape) + share"),
 }
 

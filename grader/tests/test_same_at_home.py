@@ -91,6 +91,32 @@ FILES = {
             ),
             100,
         ),
+        "scratch that assigns a builtin's result to its name": (
+            with_code("max = max([1, 2])", storing("max(1, 2)")),
+            100,
+        ),
+        "endless scratch that touches what the lab needs": (
+            with_code(
+                f"SEEN = set()\n{BURN.format(9).replace('pass', 'SEEN.clear()')}", storing("SEEN")
+            ),
+            100,
+        ),
+        "an old name in a constant": (
+            importing("DTYPE = np.float_", storing("share.astype(DTYPE)")),
+            100,
+        ),
+        "an old constant in an array": (
+            importing("LOW = np.NINF", storing("assert np.full(1, LOW)[0] < 0")),
+            100,
+        ),
+        "reads its own source": (
+            importing("import inspect", storing("inspect.getsource(Tensor.backward)")),
+            100,
+        ),
+        "saves a file at every leaf": (
+            importing("import os", storing("np.save(str(len(os.listdir())), share)")),
+            100,
+        ),
         "a log in a new folder": (
             importing("import os\nos.makedirs('logs/a')", storing("open('logs/a/b', 'a').close()")),
             100,
@@ -240,6 +266,25 @@ def test_an_earlier_lab_may_use_its_own_additions_and_have_scratch_code(handouts
     )
     own = with_code(f"input()\n{BURN.format(9)}", own)
     assert "FAILED" not in sample_test(handouts("modules"), tmp_path / "home", MODULES, engine=own)
+
+
+def test_an_earlier_lab_may_import_the_students_helpers(handouts, tmp_path):
+    own = importing(
+        "from helpers import nothing", ENGINE.replace("arrived = {", "nothing(); arrived = {")
+    )
+    beside = {"engine": own, "helpers": "def nothing(): pass"}
+    assert "FAILED" not in sample_test(handouts("modules"), tmp_path / "home", MODULES, **beside)
+
+
+def test_another_labs_file_is_pointed_out(handouts, tmp_path):
+    said = sample_test(handouts("tensor"), tmp_path / "home", ENGINE)
+    assert "Is this the right lab's file? It does not define Tensor.grad_add" in said
+
+
+def test_output_at_pythons_start_does_no_harm(handouts, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome', end='')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert "21 of 21" in sample_test(handouts("tensor"), tmp_path / "home", REFERENCE)
 
 
 def test_a_students_own_random_py_does_not_break_the_sample_test(handouts, tmp_path):

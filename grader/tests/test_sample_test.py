@@ -81,7 +81,7 @@ def test_a_failure_is_explained(check, source, words):
 def test_prints_and_scratch_code_earn_only_notes(check):
     status, said = check(with_code("input()", in_method("backward", "print('\u2713')")))
     assert status == 0
-    assert "remove debug prints" in said and "runs at the top level" in said
+    assert "remove debug prints" in said and "stands at the top level" in said
 
 
 def test_a_misnamed_file_is_pointed_out(check):

@@ -107,7 +107,7 @@ def test_partial_credit(rows):
 
 def test_the_hidden_cases_are_the_same_everywhere():
     cases = [case.identity for topic in LAB.hidden_cases(1).values() for case in topic]
-    assert hashlib.sha256(repr(cases).encode()).hexdigest()[:12] == "491f8181a751"
+    assert hashlib.sha256(repr(cases).encode()).hexdigest()[:12] == "749bb10ecf13"
 
 
 def test_pytest_runs_the_same_topics_and_no_conftest_of_the_students(tmp_path):

@@ -100,6 +100,9 @@ SLIPS = {
         "self.requires_grad > any(not t or t.requires_grad for t in self.history[1:])",
         "self.history[1].requires_grad = True",
     ),
+    "a gradient that sums to zero is dropped": slip(
+        "backward", "gradients is not None and gradients.any() and not gradients.sum()", "return"
+    ),
     "row times column is taken for numbers": slip(
         "grad_matmul", "self.shape == (1, 1)", "return upstream * right.arr, upstream * left.arr"
     ),

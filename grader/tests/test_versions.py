@@ -33,6 +33,7 @@ LENT = [
     "assert np.eye(2)[[[0, 1], [0, 1]]].shape == (2,)",
     "assert np.ones(2) != np.ones(3)",
     "assert not np.ones(2) == 'leaf'",
+    "list(map(float, np.ones((2, 1))))",
     "float(repr(np.float64(1.5)))",
     "collections.Iterable, fractions.gcd(4, 2), time.clock()",
     "random.sample({1, 2}, 1), random.randrange(3.0), math.factorial(3.0)",
@@ -58,6 +59,9 @@ NOT_LENT = [
     ('t"a"', "Python 3.14 or later", PYTHON < (3, 14)),
     ("[*row for row in [[1]]]", "Python 3.15 or later", PYTHON < (3, 15)),
     ("dict((a)=1)", "Python 3.7 or earlier", True),
+    ("np.finfo(float).machar", "numpy 1.24 or earlier", NUMPY > (1, 24)),
+    ("{slice(1): 1}", "Python 3.12 or later", PYTHON < (3, 12)),
+    ("[eval('self') for _ in 'a']", "Python 3.12 or later", PYTHON < (3, 12)),
     ("import winsound; winsound.Beep(440, 1)", "the module winsound", True),
 ]
 # Each is wrong on every version.
@@ -68,6 +72,8 @@ SLIPS = [
     "math.summprod([1], [1])",
     "import nonesuch; nonesuch.f()",
     "float(np.ones(2))",
+    "list(map(float, np.eye(2)))",
+    "np.lib.zeros(1)",
     "x = np.zeros(2); x[0] = np.ones(2)",
     "np.array([[1], [1, 2]], dtype=float)",
     "np.ones(2) + np.ones(3)",
@@ -92,12 +98,22 @@ def rows(leafgrade, tmp_path_factory):
         "if gradients is None else", "if np.any(gradients) == None else"
     )
     files["new meaning"] = in_products("assert np.any(None) is not None or np.__version__ < '2'")
+    files["star import"] = importing("from numpy import *", in_products("assert min(2, 0) == 0"))
+    files["error hidden"] = in_products("try: np.ones(2).ptp()\nexcept: return 0, 0")
+    files["error handled"] = in_products("try: np.ones(2).ptp()\nexcept: pass")
     files["old method in scratch code"] = with_code("print(np.ones(2).ptp())")
     return graded(leafgrade, tmp_path_factory.mktemp("versions"), files)
 
 
 def test_old_names_and_meanings_are_lent(rows):
-    names = [*LENT, "override", "new meaning", "old method in scratch code"]
+    names = [
+        *LENT,
+        "override",
+        "new meaning",
+        "old method in scratch code",
+        "star import",
+        "error handled",
+    ]
     assert {name: rows[name]["score"] for name in names} == dict.fromkeys(names, "100")
     assert rows["old meaning and a slip"]["score"] == "80"
     assert rows["old meaning and a slip"]["mistakes"] == "frozen-ignored"
@@ -129,6 +145,11 @@ def test_what_cannot_be_lent_waits_with_its_line_and_version(
     line = in_products(statement).splitlines().index(f"    {statement}") + 1
     assert (row["status"], row["score"]) == ("needs-review", "")
     assert f"Line {line} ({statement}) needs {needs}" in row["note"]
+
+
+@pytest.mark.skipif(NUMPY < (2, 0), reason="this numpy has ptp")
+def test_an_error_that_the_file_hides_waits_too(rows):
+    assert "(try: np.ones(2).ptp()) needs numpy 1.26 or earlier" in rows["error hidden"]["note"]
 
 
 def test_an_ordinary_slip_gets_its_mark(rows):

@@ -6,6 +6,8 @@ import sys
 import pytest
 from submissions import REFERENCE, ROOT, changed, marks, write_class
 
+from leafgrade.runtime.which_lab import parts_defined
+
 ENGINE, MODULES, CONV = (
     (ROOT / f"reference/{lab}.py").read_text() for lab in ("engine", "modules", "conv")
 )
@@ -39,7 +41,7 @@ def test_a_file_of_another_lab_than_its_class_waits_for_review(grade):
     said, scores = grade({"s1": REFERENCE, "s2": REFERENCE + "#", "s3": WRONG_ENGINE})
     assert "The code is that of" not in said
     assert (scores["s1"], scores["s2"]) == ("100", "100")
-    assert scores["s3"].startswith("It is a solution to the lab engine, not to tensor.")
+    assert scores["s3"].startswith("It is a solution to another lab, engine.")
 
 
 def test_earlier_labs_beside_or_inside_a_solution_change_nothing(grade, tmp_path):
@@ -57,6 +59,13 @@ def test_a_class_that_is_evidently_no_one_labs_is_not_guessed(grade):
 def test_a_named_lab_that_no_file_answers_is_refused(grade):
     files = {f"s{n}": WRONG_ENGINE + "#" * n for n in range(5)}
     assert "nothing was graded" in grade(files, "--lab", "tensor", check=False)
+
+
+def test_a_long_class_name_does_not_multiply():
+    source = (
+        b"class " + b"A" * 60_000 + b":\n" + b"".join(b" def f%d(): 0\n" % n for n in range(999))
+    )
+    assert sum(map(len, parts_defined(source))) < 2 * len(source)
 
 
 def test_explain_and_pytest_do_not_take_one_lab_for_another(leafgrade, tmp_path):

@@ -69,6 +69,7 @@ for module in sys.argv[1:]:
 if "numpy" in sys.argv:
     import numpy as np
     samples = [np.ones((1, 1)), np.float64(1), np.int64(1), np.random.default_rng(), np.ndindex(1)]
+    samples += [np.finfo(float), np.iinfo(int), np.add, np.random.RandomState()]
 else:
     import collections, fractions, pathlib
     samples = [1, 1.0, "", b"", [], {}, set(), collections.Counter(), collections.deque()]

@@ -66,6 +66,14 @@ def both_frozen_late(draw):
     return graph.case(square(draw, graph), flipped="ab")
 
 
+def arriving_sum_is_zero(draw):
+    graph = parsed("((a @ b) + c) @ d")
+    values = graph.values(draw, lambda: 2)
+    values["d"][1] = -values["d"][0]
+    values["d"][:, 1] = values["d"][:, 0]
+    return graph.case(values)
+
+
 def integers_reused(draw):
     graph = parsed("s = a + b; a + ((s @ a) + s)")
     values = {name: draw.array((2, 2), -9, 9, 1).astype(int) for name in graph.leaves}
@@ -75,7 +83,7 @@ def integers_reused(draw):
 # Random graphs meet these on some seeds only.
 CORNERS = [zeros_arrive, same_operand_inside, same_operand_frozen, integers_reused]
 CORNERS += [product_of(*sides) for sides in [(1, 3, 1), (2, 1, 3), (2, 2, 3), (3, 2, 2)]]
-CORNERS += [both_frozen_late]
+CORNERS += [both_frozen_late, arriving_sum_is_zero]
 
 
 @lab.topic(points=10, cases=8)

@@ -147,8 +147,8 @@ def running(student, batches, **options):
     from engine import Tensor
 
     layer = student.BatchNorm(batches[0].shape[1], **options)
-    for x in batches:
-        layer(Tensor(x))
+    for number, x in enumerate(batches):
+        layer(Tensor(x, requires_grad=number != 1))  # a batch of plain data counts as any other
     seen = {"running_mean": layer.running_mean, "running_var": layer.running_var}
     return {
         name: arr if isinstance(arr, np.ndarray) else f"a {type(arr).__name__}, not a numpy array"

@@ -101,7 +101,7 @@ class Audit:
     def _is_right(self, runner: Runner, _: str, source: bytes) -> Iterator[str]:
         for seed, examiner in self._examiners.items():
             result = examiner.result(runner, source)
-            if result.load_failure or result.lost or result.review:
+            if result.load_failure or result.lost or result.needs_review:
                 yield f"loses marks on seed {seed}: {_lost(result)}"
         if _fails_any(runner, source, [test.cases for test in self.samples]):
             yield "fails the sample test"
@@ -185,8 +185,8 @@ def _fails_any(runner: Runner, source: bytes, case_sets: list[CaseSet]) -> bool:
 
 
 def _lost(result: Result) -> str:
-    if result.review:
-        return f"waits for review. {result.review}"
+    if result.needs_review:
+        return result.version_needed or f"is taken for the lab {result.other_lab}"
     if failure := result.load_failure:
         return f"does not load: {failure.located}"
     return ", ".join(result.lost)

@@ -4,7 +4,13 @@ from leafgrade.judge.answers import answer
 from leafgrade.judge.case_set import CaseSet
 from leafgrade.judge.feedback import Feedback
 from leafgrade.judge.runner import Runner
-from leafgrade.judge.tries import Attempt, attempts, last_concessions, last_outcomes
+from leafgrade.judge.tries import (
+    Attempt,
+    attempts,
+    errors_behind_lost_topics,
+    last_concessions,
+    last_outcomes,
+)
 from leafgrade.judge.versions import version_needed
 from leafgrade.model import FailingExample, Result, Verdict
 from leafgrade.runtime import advisories
@@ -21,17 +27,15 @@ class Examiner:
         answer(runner, [self._feedback.examples, *self.topics.values()])
 
     def result(self, runner: Runner, source: bytes) -> Result:
-        lab = runner.lab
-        if other := lab.other_lab_of(source):
-            review = f"It is a solution to the lab {other}, not to {lab.info.name}."
-            return Result(review=review, confined=runner.confined)
+        if other := runner.lab.other_lab_of(source):
+            return Result(other_lab=other, confined=runner.confined)
         made = attempts(runner, source, self.topics, self._feedback)
         outcomes = last_outcomes(made)
-        review = version_needed(source, filter(None, outcomes.values()))
+        needed = version_needed(source, errors_behind_lost_topics(made))
         loaded = [attempt for attempt in made if not attempt.loaded.failure]
         if not loaded:
             failure = made[-1].loaded.failure
-            return Result(load_failure=failure, review=review, confined=runner.confined)
+            return Result(load_failure=failure, version_needed=needed, confined=runner.confined)
         # Feedback comes from the try that did best on the examples, as do the verdicts' words.
         best = max(loaded, key=_standing) if runner.keeps_children_apart else loaded[0]
         verdicts: dict[str, Verdict] = {
@@ -49,7 +53,7 @@ class Examiner:
             advisories=(*notes, *findings.advisories),
             wrong_outputs=findings.wrong_outputs,
             confined=runner.confined,
-            review=review,
+            version_needed=needed,
         )
 
     def graded_failure(self, runner: Runner, source: bytes, topic: str) -> FailingExample | None:

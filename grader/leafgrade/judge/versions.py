@@ -32,7 +32,7 @@ MISSING_NAMES = {
     r"(\w+)\(\) got an unexpected keyword argument '(\w+)'": r"\1(\2=)",
     r"'(\w+)' is an invalid keyword argument for (\w+)": r"\2(\1=)",
 }
-# An error's message, and the versions that do the same thing without raising it.
+# An error's message (then a line break and its code), and the versions that do not raise it.
 CHANGED_MEANINGS = {
     "inhomogeneous shape": "numpy 1.23 or earlier",
     "Cannot cast ufunc 'clip' output": "numpy 1.24 or earlier",
@@ -49,6 +49,10 @@ CHANGED_MEANINGS = {
     "mutable default <class '(?!list'|dict'|set')": "Python 3.10 or earlier",
     "The only supported seed types": "Python 3.10 or earlier",
     "global flags not at the start": "Python 3.10 or earlier",
+    "unhashable type: 'slice'": "Python 3.12 or later",
+    # Since then, a comprehension sees the locals of its function.
+    r"^TypeError: super\(.*\n.*\bfor\b": "Python 3.12 or later",
+    r"^(Name|Key)Error.*\n.*\b(eval|locals)\(.*\bfor\b": "Python 3.12 or later",
     "NotImplemented should not be used in a boolean": "Python 3.13 or earlier",
 }
 
@@ -80,14 +84,17 @@ def _place(source: bytes, line: int | None) -> str:
 def _needs(source: bytes, crash: Crash) -> Iterator[Need]:
     if crash.message.startswith(("SyntaxError", "IndentationError")):
         yield from _syntax_of_another_python(source)
-    for name in _missing_names(crash.message, line_of(source, crash.line)):
+    code = line_of(source, crash.line)[:300]
+    for name in _missing_names(crash.message, code):
         if known := _names_by_version().get(name):
             product, versions = known
             if not _includes(versions, OUR_VERSIONS[product]):
                 yield Need(product, versions, crash.line)
     for pattern, needed in CHANGED_MEANINGS.items():
         product, _, versions = needed.partition(" ")
-        if re.search(pattern, crash.message) and not _includes(versions, OUR_VERSIONS[product]):
+        if re.search(pattern, f"{crash.message}\n{code}") and not _includes(
+            versions, OUR_VERSIONS[product]
+        ):
             yield Need(product, versions, crash.line)
 
 

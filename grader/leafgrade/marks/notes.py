@@ -93,12 +93,15 @@ def no_result(entry: Entry, srn: str, fault: str) -> str:
 
 def review(result: Result, srn: str, earned: float) -> str:
     set_mark = command(srn, "--score", "MARK")
-    if result.needs_another_version:
+    if result.other_lab:
         return (
-            f"{result.review} Here it earns {earned:g}. Run `leafgrade explain` on it under that "
-            f"version, or on a mended copy, and set the mark: {set_mark}"
+            f"It is a solution to another lab, {result.other_lab}. Grade the right file in its "
+            f"place, or set a mark: {set_mark}"
         )
-    return f"{result.review} Grade the right file in its place, or set a mark: {set_mark}"
+    return (
+        f"{result.version_needed} As it is, it earns {earned:g}. Mend that in a copy, see what "
+        f"`leafgrade explain` gives the copy, and set the mark: {set_mark}"
+    )
 
 
 def better_file(hand_in: HandIn, entry: Entry, score: float) -> str:

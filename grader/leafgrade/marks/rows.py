@@ -28,7 +28,7 @@ class Mark(NamedTuple):
 
     @property
     def is_settled(self) -> bool:
-        return self.result is not None and not self.result.review
+        return self.result is not None and not self.result.needs_review
 
 
 class Marker:
@@ -154,6 +154,6 @@ class Marker:
             other = self._mark(entry, hand_in.owner.srn)
             if other.score > mark.score:
                 return notes.better_file(hand_in, entry, other.score)
-            if other.result and other.result.needs_another_version and mark.raw < self._max_score:
-                return f"{entry.file} might do better. {other.result.review}"
+            if other.result and other.result.version_needed and mark.raw < self._max_score:
+                return f"{entry.file} might do better. {other.result.version_needed}"
         return ""

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 from leafgrade.runtime.failures import Failure
-from leafgrade.runtime.second_tries import NO_PRINTS, OTHER_VERSIONS, OWN_FOLDERS, Concessions
+from leafgrade.runtime.second_tries import (
+    CUT_SHORT,
+    NO_PRINTS,
+    OTHER_VERSIONS,
+    OWN_FOLDERS,
+    Concessions,
+)
 
 PRINTS = "Your file prints. That costs nothing, but please remove debug prints."
 FOR_CONCESSION = {
     OTHER_VERSIONS: "Your file leans on another version of numpy or Python.",
     OWN_FOLDERS: "Your file uses a folder that exists only on your own machine.",
+    CUT_SHORT: "Code at the top level of your file takes so long that it was cut short.",
     NO_PRINTS: "Your file prints or logs so much that it had to be run without doing so.",
 }
 
 
 def for_scratch_code(line: int) -> str:
     return (
-        f"Line {line} runs at the top level, whenever the file is imported. That costs nothing, "
-        'but test code belongs under `if __name__ == "__main__":`.'
+        f"Line {line} stands at the top level, and the lab's own code does not need it. That "
+        'costs nothing. If it is test code, put it under `if __name__ == "__main__":`.'
     )
 
 

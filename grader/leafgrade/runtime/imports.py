@@ -12,7 +12,7 @@ from importlib.machinery import PathFinder
 from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any, Mapping, Sequence
 
-from leafgrade.runtime.failures import Failure, failure_of
+from leafgrade.runtime.failures import STUDENT_FILE, Failure, failure_of
 from leafgrade.runtime.unavailable import Unavailable
 
 STANDARD_FOLDERS = [
@@ -94,8 +94,10 @@ class Importer:
 
     def _unavailable(self, error: ImportError, caller: FrameType) -> Unavailable:
         failure = Failure("error", failure_of(error).message, caller.f_lineno)
+        if caller.f_code.co_filename != STUDENT_FILE:
+            failure = Failure("error", f"{failure.message}, in {caller.f_code.co_filename}")
         self.failures.append(failure)
-        return Unavailable(failure)
+        return Unavailable(failure, caller.f_lineno)
 
     def _is_inside_try(self, caller: FrameType) -> bool:
         """Then the file has its own plan for a failed import."""

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import ast
 import builtins
+import linecache
 import sys
 from types import ModuleType
 from typing import Any, Mapping, NamedTuple, Sequence
 
 from leafgrade.runtime import advisories, old_operators
+from leafgrade.runtime.caught_errors import note_caught_errors
 from leafgrade.runtime.chance import pin_hash, pinned_id
 from leafgrade.runtime.failures import STUDENT_FILE, CannotRun, Failure, failure_of
 from leafgrade.runtime.imports import Importer, ImportRule
 from leafgrade.runtime.no_prints import WithoutPrints
 from leafgrade.runtime.scratch_code import run_briefly, scratch_code
 from leafgrade.runtime.second_tries import (
+    CUT_SHORT,
     NO_PRINTS,
     OTHER_VERSIONS,
     SCRATCH_CODE,
@@ -46,6 +49,7 @@ class Submission:
         name: str = "submission",
     ) -> None:
         self.advisories: list[str] = []
+        self.caught_errors: list[Failure] = []  # by the file itself, since it was last loaded
         self._skeleton = skeleton
         self._rule = rule
         self._name = name
@@ -56,11 +60,17 @@ class Submission:
             WithoutPrints().visit(self._program)
         if OTHER_VERSIONS in concessions:
             old_operators.lend(self._program, self._builtins)
+            note_caught_errors(self._program, self._builtins, self.caught_errors)
         self._statements = statements_of(self._program, filename)
         lines, given_lines = source.splitlines(), {text.encode() for text in skeleton.given_lines}
         given = {s for s in self._statements if lines[s.node.lineno - 1].strip() in given_lines}
         self.scratch_code = scratch_code(self._statements, given, skeleton.names)
         self._runs_scratch_code = SCRATCH_CODE in concessions
+        self._cuts_short = CUT_SHORT in concessions
+        # For `inspect.getsource` and tracebacks, as the file is not on this disk.
+        text = source.decode("utf-8", "replace").splitlines(keepends=True)
+        for known_as in (filename, f"{name}.py"):
+            linecache.cache[known_as] = len(source), None, text, known_as
 
     def load(self, earlier_labs: Mapping[str, ModuleType]) -> ModuleType:
         module = sys.modules[self._name] = ModuleType(self._name)
@@ -72,7 +82,7 @@ class Submission:
         for statement in self._statements:
             try:
                 if statement not in self.scratch_code:
-                    _run(statement, scope)
+                    _run(statement, scope, self._cuts_short)
                 elif self._runs_scratch_code:
                     run_briefly(statement.code, scope)
             except BaseException as error:
@@ -82,6 +92,7 @@ class Submission:
                         scope.setdefault(name, Unavailable(failures[-1]))
                 elif _ends_the_file(statement, error) and self._has_a_part(scope):
                     break
+        self.caught_errors.clear()  # at the top level they are optional imports and the like
         self.advisories = self._advisories([*importer.failures, *failures])
         if not self._has_a_part(scope):
             raise CannotRun(self._why_no_part(scope, failures))
@@ -109,7 +120,7 @@ class Submission:
         return notes[:MOST_ADVISORIES]
 
 
-def _run(statement: Statement, scope: dict[str, Any]) -> None:
+def _run(statement: Statement, scope: dict[str, Any], briefly: bool) -> None:
     node = statement.node
     if isinstance(node, IMPORTS):
         # A failed `import cupy as np` must not take the place of numpy.
@@ -118,7 +129,7 @@ def _run(statement: Statement, scope: dict[str, Any]) -> None:
         scope.update({n: old for n, old in before.items() if type(scope[n]) is Unavailable})
         return
     try:
-        exec(statement.code, scope)
+        (run_briefly if briefly else exec)(statement.code, scope)
     except (NameError, TypeError, AttributeError):
         if not isinstance(node, (*DEFINITIONS, ast.AnnAssign)):
             raise

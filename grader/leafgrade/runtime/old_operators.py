@@ -6,6 +6,7 @@ No name stands for these, so the file's syntax tree is changed to call the funct
 from __future__ import annotations
 
 import ast
+import functools
 import operator
 from typing import Any, Callable
 
@@ -28,6 +29,10 @@ def with_one_element_arrays(function: Callable[..., Any], *arguments: Any, **opt
         return function(*map(_as_number, arguments), **options)
     except TypeError:
         raise TypeError("only length-1 arrays can be converted to Python scalars") from None
+
+
+def old_map(function: Callable[..., Any], *iterables: Any) -> Any:
+    return map(functools.partial(with_one_element_arrays, function), *iterables)
 
 
 def old_percent_format(text: str, values: Any) -> Any:
@@ -72,7 +77,7 @@ class OldIndexing:
         return index
 
 
-HELPERS: list[Any] = [with_one_element_arrays, old_percent_format, old_equals, OldIndexing]
+HELPERS: list[Any] = [with_one_element_arrays, old_map, old_percent_format, old_equals, OldIndexing]
 
 
 def _as_number(value: Any) -> Any:
@@ -87,6 +92,8 @@ class _Rewriter(ast.NodeTransformer):
         name = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
         if name in ("float", "int", "complex") and not node.keywords:
             return _call(node, with_one_element_arrays, node.func, *node.args)
+        if getattr(node.func, "id", "") == "map" and not node.keywords:
+            return _call(node, old_map, *node.args)
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:

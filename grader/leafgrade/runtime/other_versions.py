@@ -49,7 +49,10 @@ NUMPY_LIB_MODULES = """
     arraypad arraysetops function_base histograms index_tricks nanfunctions polynomial shape_base
     twodim_base type_check ufunclike utils
 """
-NUMPY_INNER_MODULES = "lib core core.fromnumeric core.numeric core.numerictypes core.umath"
+NUMPY_CORE_MODULES = "core core.fromnumeric core.numeric core.numerictypes core.umath"
+# `from numpy import *` hides these builtins in numpy 2, and not in numpy 1.
+HIDDEN_BUILTINS = {"abs", "bool", "max", "min", "pow", "round"}
+IS_NUMPY_1 = np.__version__.startswith("1.")
 RETURNED_LISTS = "atleast_1d atleast_2d atleast_3d broadcast_arrays gradient meshgrid"
 TOOK_GENERATORS = "stack vstack hstack dstack column_stack"
 RENAMED_KEYWORDS = {
@@ -72,12 +75,17 @@ def _lend_numpy_names() -> None:
     _add_absent(np, vars(getattr(np, "exceptions", np)))
     for name in NUMPY_LIB_MODULES.split():
         names["lib"].__dict__.setdefault(name, sys.modules.setdefault(f"numpy.lib.{name}", np))
-    for name in NUMPY_INNER_MODULES.split():
+    lent = {*NUMPY_SYNONYMS.replace("|", "").split(), *NUMPY_GONE}
+    for name in NUMPY_CORE_MODULES.split():
         with contextlib.suppress(ImportError):
-            _add_absent(importlib.import_module(f"numpy.{name}"), names)
-    if "__all__" in names:  # for `from numpy import *`
-        lent = {*NUMPY_SYNONYMS.replace("|", "").split(), *NUMPY_GONE} - set(vars(builtins))
-        names["__all__"] = sorted({*names["__all__"], *lent})
+            _add_absent(importlib.import_module(f"numpy.{name}"), {n: getattr(np, n) for n in lent})
+    for name, module in list(sys.modules.items()):
+        if name.startswith("numpy.lib._"):  # numpy 1 also showed what these export in numpy.lib
+            _add_absent(np.lib, {n: getattr(module, n) for n in vars(module).get("__all__", ())})
+    starred = {*names["__all__"], *lent.difference(vars(builtins))}
+    names["__all__"] = sorted(
+        starred | HIDDEN_BUILTINS if IS_NUMPY_1 else starred - HIDDEN_BUILTINS
+    )
 
 
 def _lend_numpy_meanings() -> None:
@@ -90,10 +98,9 @@ def _lend_numpy_meanings() -> None:
     _wrap(np, RETURNED_LISTS, _returning_a_list)
     for names, (old, new) in RENAMED_KEYWORDS.items():
         _wrap(np, names, functools.partial(_with_either_keyword, old, new))
-    is_numpy_1 = np.__version__.startswith("1.")
-    _wrap(np, "any", functools.partial(_reducing_objects, np.logical_or, is_numpy_1))
-    _wrap(np, "all", functools.partial(_reducing_objects, np.logical_and, is_numpy_1))
-    if not is_numpy_1:
+    _wrap(np, "any", functools.partial(_reducing_objects, np.logical_or, IS_NUMPY_1))
+    _wrap(np, "all", functools.partial(_reducing_objects, np.logical_and, IS_NUMPY_1))
+    if not IS_NUMPY_1:
         np.set_printoptions(legacy="1.25")  # 1.5, where numpy 2 writes np.float64(1.5)
 
 
@@ -125,7 +132,7 @@ def _wrap(module: types.ModuleType, names: str, wrapper: Callable[..., Any]) -> 
 def _copying_if_needed(real: Any, *arguments: Any, **options: Any) -> Any:
     """Before numpy 2 that was `copy=False`, and since then it is `copy=None`."""
     if options.get("copy", True) in (False, None):
-        options["copy"] = False if np.__version__.startswith("1.") else None
+        options["copy"] = False if IS_NUMPY_1 else None
     return real(*arguments, **options)
 
 

@@ -23,8 +23,12 @@ def scratch_code(
         return set()
     defined = set(vars(builtins)).union(*(s.names_set() for s in defining))
     modules = {bound_name(a) for s in defining if type(s.node) is ast.Import for a in s.node.names}
+    own = {s.node.name for s in defining if isinstance(s.node, DEFINITIONS)}
     unneeded = {s: s.names_set() for s in defining}
-    unneeded.update({s: _names_affected(s, defined, modules) for s in doubtful})
+    for statement in doubtful:
+        # `sum = a + b` only clashes with a name that is defined already.
+        unneeded[statement] = statement.names_set() - defined
+        unneeded[statement] |= _names_changed(statement, own, modules)
     # A decorator can file a function away, where no name leads to it.
     found = [*given, *(s for s in defining if getattr(s.node, "decorator_list", None))]
     needed = set(lab_names)
@@ -46,7 +50,7 @@ def run_briefly(code: CodeType, scope: dict[str, Any]) -> None:
         nonlocal steps
         steps += 1
         if steps > MOST_STEPS:
-            raise KeyboardInterrupt  # passes through `except Exception`
+            raise KeyboardInterrupt("it went on for too long")  # passes through `except Exception`
         return count
 
     sys.settrace(count)
@@ -56,9 +60,9 @@ def run_briefly(code: CodeType, scope: dict[str, Any]) -> None:
         sys.settrace(None)
 
 
-def _names_affected(statement: Statement, defined: set[str], modules: set[str]) -> set[str]:
-    """`sum = a + b` only clashes with a defined name, where `f = logged(f)` means to replace it."""
-    names = statement.names_set() - defined
+def _names_changed(statement: Statement, own: set[str], modules: set[str]) -> set[str]:
+    """On purpose, as by `a.b = c`, or by `f = logged(f)` for one of the file's `own` functions."""
+    names = set()
     for node in _nodes_run_now(statement.node):
         if isinstance(node, DEFINITIONS):
             names.add(node.name)
@@ -67,7 +71,7 @@ def _names_affected(statement: Statement, defined: set[str], modules: set[str]) 
         elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
             name = node.targets[0].id
             if isinstance(node.value, (ast.Lambda, ast.Name)) or name in names_in(node.value):
-                names.add(name)
+                names |= {name} & own
         elif isinstance(node, (ast.Attribute, ast.Subscript)) and type(node.ctx) is not ast.Load:
             names.add(_owner(node))
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):

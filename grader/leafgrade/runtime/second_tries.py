@@ -14,6 +14,7 @@ from leafgrade.runtime.failures import Failure
 SCRATCH_CODE = "scratch code"  # is run, in case it sets up something that the topic needs
 OTHER_VERSIONS = "other versions"  # of numpy and Python lend their names and meanings
 OWN_FOLDERS = "own folders"  # of the student's machine are stood in for by the scratch folder
+CUT_SHORT = "cut short"  # is any top-level statement that goes on for long
 NO_PRINTS = "no prints"  # statements that only print or log are left out
 
 Concessions = FrozenSet[str]
@@ -30,18 +31,20 @@ VERSION_ERRORS = re.compile(
 VERSION_HABITS = [
     re.compile(rb"n(p|umpy)\.(any|all)\("),
     re.compile(rb"\.(meshgrid|broadcast_arrays|atleast_\dd|gradient|unique|bincount)\("),
-    re.compile(rb"\[\[(?<=[\w)]\[\[)"),  # an index that is a list of lists
+    re.compile(rb"\[\[(?<=[\w)]\[\[)(?<!Callable\[\[)"),  # an index that is a list of lists
     *map(re.compile, [rb"from numpy import", rb"except\b", rb"Enum\b", rb"factorial\("]),
     re.compile(rb"rand(range|int)\("),
 ]
 FILE_ERRORS = re.compile(r"(Permission|FileNotFound|NotADirectory|OS)Error")
-PRINTING_CALLS = ("print", "pprint", "debug", "info", "warning", "write", "savetxt")
+PRINTING_CALLS: tuple[str, ...] = ("print", "pprint", "debug", "info", "warning", "write")
+PRINTING_CALLS += ("save", "savez", "savetxt", "dump", "tofile")
 PRINTING = re.compile(rf"\b({'|'.join(PRINTING_CALLS)}) *\(".encode())
 TOO_MUCH_ON_DISK = re.compile("too much to disk|File too large")
 
 
 class Try(NamedTuple):
     failures: Mapping[str, Failure]  # by topic; those that passed are left out
+    loaded: bool
     has_scratch_code: bool
 
 
@@ -65,6 +68,8 @@ def try_until_passed(
 
 def _might_help(failure: Failure, source: bytes, outcome: Try) -> Iterator[str]:
     if failure.verdict == "out-of-time" or TOO_MUCH_ON_DISK.search(failure.message):
+        if not outcome.loaded:
+            yield CUT_SHORT
         if PRINTING.search(source):
             yield NO_PRINTS
         return

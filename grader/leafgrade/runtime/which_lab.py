@@ -6,7 +6,7 @@ import re
 from typing import Collection, Mapping
 
 # By pattern, so that a file with a syntax error can still be matched to its lab.
-DEFINITION = re.compile(rb"(?m)^([ \t]*)(def|class)[ \t]+(\w+)")
+DEFINITION = re.compile(rb"(?m)^([ \t]*)(def|class)[ \t]+(\w{1,100})")
 
 
 def parts_defined(source: bytes) -> set[str]:

@@ -32,6 +32,8 @@ class EarlierLabs:
     ) -> None:
         """`labs` holds each one's `skeleton`, and the `attributes` that its classes define."""
         self._labs = labs
+        if labs:
+            sys.path.append(folder)  # for their own helper modules
         self._files: dict[str, Submission] = {}
         self._added: dict[str, set[str]] = {}
         for name, lab in labs.items():

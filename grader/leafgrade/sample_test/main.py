@@ -11,12 +11,12 @@ from typing import Any, NoReturn
 
 from leafgrade.runtime import advisories
 from leafgrade.runtime.second_tries import Concessions, Try, line_of, try_until_passed
-from leafgrade.runtime.which_lab import parts_defined
+from leafgrade.runtime.which_lab import evident_lab, parts_defined
 from leafgrade.sample_test.arguments import UsageError, find_submission
 from leafgrade.sample_test.workers import WORKER_OPTION, Outcome, Workers
 
 FULLY_SHOWN_FAILURES = 3
-MOST_TIMEOUTS = 3
+MOST_STOPS = 3  # such as endless loops
 LAST_WORDS = "Other cases, with other numbers, decide your mark. Passing here does not promise it."
 
 
@@ -54,7 +54,7 @@ class SampleRun:
                 self._failed.append((test, outcome))
             else:
                 passed += 1
-            if sum(failed.ran_out_of_time for _, failed in self._failed) == MOST_TIMEOUTS:
+            if sum(failed.ended_its_worker for _, failed in self._failed) == MOST_STOPS:
                 say("The remaining test cases were not run.")
                 break
         self._sum_up(passed, len(tests))
@@ -68,7 +68,7 @@ class SampleRun:
             outcome = self._workers.run(test, concessions)
             tries.append((concessions, outcome))
             failures = dict.fromkeys(names, outcome.failure) if outcome.failure else {}
-            return Try(failures, outcome.has_scratch_code)
+            return Try(failures, outcome.loaded, outcome.has_scratch_code)
 
         try_until_passed([str(test)], self._source, run)
         (_, first), (concessions, last) = tries[0], tries[-1]
@@ -109,13 +109,18 @@ class SampleRun:
     def _sum_up(self, passed: int, total: int) -> None:
         for note in dict.fromkeys(self._notes):
             say(f"Note: {note}")
+        if not evident_lab(self._source, {"this": self._lab["parts"]}, "this"):
+            absent = sorted(set(self._lab["parts"]) - parts_defined(self._source))
+            say(f"Note: Is this the right lab's file? It does not define {', '.join(absent[:3])}.")
         for folder in self._workers.folders_written():
             say(f"Note: As in grading, your code began in an empty folder. It wrote to {folder}")
         say(f"\n{passed} of {total} test cases passed.")
         lost = [test for test, _ in self._failed if test["points"]]
         if lost:
             most = sum(test["points"] for test in self._lab["tests"])
-            say(f"This would lose {sum(test['points'] for test in lost):g} of {most:g} points:")
+            at_least = "at least " if passed + len(self._failed) < total else ""
+            points = sum(test["points"] for test in lost)
+            say(f"This would lose {at_least}{points:g} of {most:g} points:")
             for test in lost:
                 say(f"{test['name']} ({test['points']:g})", 4)
         say(LAST_WORDS)

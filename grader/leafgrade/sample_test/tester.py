@@ -69,11 +69,12 @@ class Tester:
             return self._outcome(error.failure)
         results = run_cases(student, self._probes.module, cases)
         seconds = 0.0
-        for self._case in test["cases"]:
+        for case in test["cases"]:
+            self._case = case  # for the watchdog's report
             with self._watchdog.watching(seconds):
                 got, failure = next(results)
             seconds = self._watchdog.seconds
-            wrong = [] if failure else self._differences(self._case, got)
+            wrong = [] if failure else self._differences(case, got)
             if failure or wrong:
                 return self._outcome(failure or Failure("wrong"))._replace(differences=wrong)
         return self._passed(test, seconds)

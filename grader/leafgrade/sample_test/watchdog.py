@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import faulthandler
 import os
 import sys
 import threading
@@ -32,11 +33,12 @@ class Watchdog:
     ) -> None:
         self.seconds = 0.0  # of CPU time, as counted when student code last returned
         self._allowed = allowed
+        self._longest_wait = WALL_FACTOR * max(allowed, 1)
         self._memory_mb = memory_mb
         self._scratch = scratch
         self._report = report
         self._started: float | None = None
-        self._looks = self._sleeping_looks = 0
+        self._sleeping_looks = 0
         self._student_thread = threading.get_ident()
         self._looking = threading.Lock()
         threading.Thread(target=self._watch, daemon=True).start()
@@ -44,11 +46,14 @@ class Watchdog:
     @contextmanager
     def watching(self, seconds_so_far: float = 0) -> Iterator[None]:
         if not seconds_so_far:
-            self._looks = self._sleeping_looks = 0
+            self._sleeping_looks = 0
         started = self._started = time.process_time() - seconds_so_far
+        # One long call into C keeps our thread from running, but not this timer.
+        faulthandler.dump_traceback_later(self._longest_wait, exit=True, file=2)
         try:
             yield
         finally:
+            faulthandler.cancel_dump_traceback_later()
             with self._looking:  # so that only one of the two threads answers for a test
                 self._started = None
             self.seconds = time.process_time() - started
@@ -69,7 +74,6 @@ class Watchdog:
                 if self._started is None:
                     continue
                 now, frame = time.process_time(), sys._current_frames()[self._student_thread]
-                self._looks += 1
                 self._sleeping_looks += now - before < TICK / 2 and _may_be_waiting(frame)
                 failure = self._out_of_time(now - self._started) or self.over_a_limit()
                 if failure:
@@ -83,8 +87,6 @@ class Watchdog:
             message = f"It did not finish in {allowed:g} s of CPU time: an endless loop?"
         elif self._sleeping_looks * TICK > SLEEP_FACTOR * allowed:
             message = "It kept sleeping or waiting."
-        elif self._looks * TICK > WALL_FACTOR * max(allowed, 1):
-            message = "It kept waiting, or this machine is too busy to run it."
         else:
             return None
         return Failure("out-of-time", message)

@@ -10,13 +10,17 @@ import warnings
 from typing import NoReturn
 
 from leafgrade.sample_test.arguments import UsageError
+from leafgrade.sample_test.workers import GREETING
 
 
 def serve(labs: list[tuple[str, str]]) -> NoReturn:
     job = json.loads(sys.argv[2])
     sys.path[:] = job["imports"]
     warnings.simplefilter("ignore")
+    print(GREETING, flush=True)
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    for standard in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
 
     def reply(message: object) -> None:
         replies.write(json.dumps(message) + "\n")
@@ -32,8 +36,7 @@ def serve(labs: list[tuple[str, str]]) -> NoReturn:
     except UsageError as error:
         reply(str(error))
         os._exit(1)
-    for standard in (0, 1, 2):
-        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+    os.dup2(1, 2)  # until now, an error of ours could be seen
     reply("")
     for line in requests:
         reply(tester.run(lab["tests"][int(line)]))

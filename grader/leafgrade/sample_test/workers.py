@@ -17,6 +17,7 @@ from leafgrade.runtime.second_tries import Concessions
 from leafgrade.sample_test.arguments import UsageError
 
 WORKER_OPTION = "--worker"
+GREETING = "The worker has started."
 
 
 class Outcome(NamedTuple):
@@ -33,8 +34,8 @@ class Outcome(NamedTuple):
     differences: Sequence[Sequence[str]] = ()  # name, expected and got
 
     @property
-    def ran_out_of_time(self) -> bool:
-        return self.failure is not None and self.failure.verdict == "out-of-time"
+    def ended_its_worker(self) -> bool:
+        return self.failure is not None and self.failure.verdict not in ("wrong", "error")
 
 
 class Workers:
@@ -44,9 +45,12 @@ class Workers:
         self._command = [sys.executable, os.path.abspath(sys.argv[0]), WORKER_OPTION]
         self._job = {"path": os.path.abspath(path), "lab": lab}
         self._running: dict[Concessions, subprocess.Popen[bytes]] = {}
+        self._unloadable: dict[Concessions, Outcome] = {}
         self._folders: list[str] = []
 
     def run(self, test: int, concessions: Concessions) -> Outcome:
+        if concessions in self._unloadable:
+            return self._unloadable[concessions]
         worker = self._running.get(concessions) or self._start(concessions)
         assert worker.stdin and worker.stdout
         try:
@@ -54,9 +58,11 @@ class Workers:
             failure, *rest = json.loads(worker.stdout.readline())
             outcome = Outcome(failure and Failure(*failure), *rest)
         except (OSError, ValueError):
-            outcome = Outcome(Failure("stopped", "The Python process crashed or ended itself."))
-        if outcome.failure and outcome.failure.verdict not in ("wrong", "error"):
+            outcome = Outcome(Failure("stopped", "Python crashed, hung or was told to exit."))
+        if outcome.ended_its_worker:
             _end(self._running.pop(concessions))
+        if not outcome.loaded:
+            self._unloadable[concessions] = outcome
         return outcome
 
     def folders_written(self) -> list[str]:
@@ -83,8 +89,10 @@ class Workers:
             env={**os.environ, **student_environment(scratch)},
         )
         assert worker.stdout
-        greeting = worker.stdout.readline()
-        problem = json.loads(greeting) if greeting else "Python could not start the tests."
+        # Python's own start-up files may print something first.
+        started = any(GREETING.encode() in line for line in worker.stdout)
+        answer = worker.stdout.readline() if started else b""
+        problem = json.loads(answer) if answer else "Python could not start the tests."
         if problem:
             raise UsageError(problem)
         return worker

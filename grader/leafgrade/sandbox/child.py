@@ -24,6 +24,7 @@ from leafgrade.runtime.cases import load_afresh, make_concessions, run_cases
 from leafgrade.runtime.chance import pin_hash
 from leafgrade.runtime.failures import CannotRun, student_place
 from leafgrade.runtime.imports import STANDARD_FOLDERS, ImportRule
+from leafgrade.runtime.limits import is_overfull
 from leafgrade.runtime.loading import Skeleton, Submission
 from leafgrade.runtime.process import Process
 from leafgrade.runtime.second_tries import Concessions
@@ -31,6 +32,7 @@ from leafgrade.sandbox.protocol import (
     HEADER,
     NUMBER,
     TIME_IS_UP,
+    TOO_MUCH_ON_DISK,
     LastWords,
     Loaded,
     Program,
@@ -38,6 +40,7 @@ from leafgrade.sandbox.protocol import (
     crash_of,
     framed,
 )
+from leafgrade.sandbox.scratch_folder import empty_folder
 
 # Imported once for all children. Editors add the numpy.core ones on their own.
 COMMON_IMPORTS = "numpy.random numpy.core.shape_base numpy.core.fromnumeric pprint typing"
@@ -89,7 +92,7 @@ class Child:
             return Loaded(crash_of(error.failure))
         self._student, started = student, time.process_time()
         try:
-            self._unused: ModuleType | None = self._load()
+            self._loaded_ahead: ModuleType | None = self._load()
         except CannotRun as error:
             return Loaded(crash_of(error.failure), has_scratch_code=bool(student.scratch_code))
         seconds = time.process_time() - started
@@ -108,9 +111,10 @@ class Child:
 
     def _run(self, cases: list[tuple[str, dict[str, Any]]], graded: bool) -> Reply:
         try:
-            student, self._unused = self._unused or self._load(), None
+            student = self._loaded_ahead or self._load()
         except CannotRun as error:
             return Reply([None], {0: crash_of(error.failure)})
+        self._loaded_ahead = None
         values, crashes = [], {}
         runaways = 0
         for place, (value, failure) in enumerate(run_cases(student, self._probes, cases)):
@@ -120,7 +124,13 @@ class Child:
                 runaways += failure.message.startswith(("MemoryError", "RecursionError"))
                 if graded or runaways == MOST_RUNAWAY_RECURSIONS:
                     break
-        return Reply(values, crashes, bool(self._process.console.text))
+        # The grader checks this too, but only now and then, which a mark must not depend on.
+        if is_overfull(self._process.scratch):
+            with contextlib.suppress(OSError):
+                empty_folder(self._process.scratch)
+            return Reply([None], {0: TOO_MUCH_ON_DISK})
+        caught = tuple(map(crash_of, self._student.caught_errors))
+        return Reply(values, crashes, bool(self._process.console.text), caught)
 
     def _say_last_words(self, _signal: int, frame: FrameType | None) -> None:
         self._send(encode(LastWords(*student_place(traceback.walk_stack(frame)))))

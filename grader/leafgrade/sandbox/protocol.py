@@ -23,6 +23,7 @@ HEADER = struct.Struct("!I")
 NUMBER = struct.Struct("i")  # a child's pid as it starts, or its exit code from the server
 LARGEST_REPLY = 1 << 20
 TIME_IS_UP = getattr(signal, "SIGXCPU", signal.SIGTERM)  # Windows has only the second
+TOO_MUCH_ON_DISK = Crash("stopped", "it wrote too much to disk")
 
 FewLines = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=5)]
 
@@ -48,6 +49,7 @@ class Reply(Struct, frozen=True, array_like=True):
     values: list[Any] = []
     crashes: dict[int, Crash] = {}  # by the case's place in the batch
     printed: bool = False
+    caught: Annotated[tuple[Crash, ...], msgspec.Meta(max_length=5)] = ()  # by the file itself
 
 
 class LastWords(Struct, frozen=True, array_like=True):

@@ -1,7 +1,7 @@
 """Empties the folder in which a child may write, whatever the child made of it."""
 
 import os
-import uuid
+import secrets
 
 
 def empty_folder(folder: str) -> None:
@@ -15,5 +15,5 @@ def empty_folder(folder: str) -> None:
             for inner in list(os.scandir(entry)):
                 if inner.is_dir(follow_symlinks=False):
                     os.chmod(inner, 0o700)
-                os.rename(inner, os.path.join(folder, uuid.uuid4().hex))
+                os.rename(inner, os.path.join(folder, secrets.token_hex(16)))
             os.rmdir(entry)

@@ -89,6 +89,9 @@ class WatchedChild:
                     frame = bytes(received[HEADER.size : end])
                     del received[:end]
                     return frame
+            # Not while a whole reply waits: the child may be in the next topic by then.
+            if received and time.monotonic() > self._next_look:
+                self._look()
             try:
                 chunk = self._socket.recv(1 << 16)
             except TimeoutError:
@@ -99,8 +102,6 @@ class WatchedChild:
             if not chunk:
                 self._explain_silence()
             received += chunk
-            if time.monotonic() > self._next_look:
-                self._look()
 
     def _look(self) -> None:
         """Looks are counted, not clocked, so a suspended or busy grader costs no one time."""
@@ -130,7 +131,7 @@ class WatchedChild:
         if threads > MOST_THREADS:
             self._stop(Crash("stopped", f"it started over {MOST_THREADS} threads"))
         if is_overfull(self._launcher.scratch):
-            self._stop(Crash("stopped", "it wrote too much to disk"))
+            self._stop(protocol.TOO_MUCH_ON_DISK)
         if self._looks * TICK > WALL_FACTOR * max(self._allowed, 1):
             self.end()
             raise MachineFault("the machine was too busy to run it")

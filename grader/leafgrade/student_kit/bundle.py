@@ -15,7 +15,8 @@ import sys
 
 # A file of yours named random.py, say, must not be taken for the standard library's.
 HERE = os.path.dirname(os.path.abspath(__file__))
-sys.path[:] = [folder for folder in sys.path if os.path.abspath(folder) != HERE]
+PATH = list(sys.path)
+sys.path[:] = [folder for folder in PATH if os.path.abspath(folder) != HERE]
 
 from importlib.machinery import ModuleSpec
 
@@ -44,7 +45,10 @@ if __name__ == "__main__":
     sys.meta_path.insert(0, PackedModules())
     from leafgrade.sample_test.main import check_file
 
-    check_file([(CASES, PROBES)])
+    try:
+        check_file([(CASES, PROBES)])
+    finally:
+        sys.path[:] = PATH  # in a notebook, Python lives on
 '''
 
 

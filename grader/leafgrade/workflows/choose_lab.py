@@ -16,7 +16,7 @@ def usual_lab(course: Course) -> LoadedLab:
 
 def lab_of_files(course: Course, usual: LoadedLab, files: Iterable[tuple[str, bytes]]) -> LoadedLab:
     """The lab that most of the files (names and bytes) evidently answer, or else the default."""
-    names = course.lab_names()
+    names, default = course.lab_names(), course.default_lab()
     votes: Counter[str] = Counter()
     named_for_their_lab: Counter[str] = Counter()
     for file_name, source in files:
@@ -25,14 +25,15 @@ def lab_of_files(course: Course, usual: LoadedLab, files: Iterable[tuple[str, by
             named_for_their_lab[name] += file_name == f"{name}.py"
     labs = {name: usual if name == usual.info.name else course.lab(name) for name in votes}
     # Beside a solution, students often hand in the earlier labs that it imports.
-    imported = Counter(given for name in votes.elements() for given in labs[name].declared.given)
-    votes -= imported & named_for_their_lab
+    importers = Counter(given for name in votes.elements() for given in labs[name].declared.given)
+    for name in labs:
+        votes[name] -= min(named_for_their_lab[name], importers[name])
     for name, count in votes.most_common(1):
         if 2 * count > votes.total():
-            if name != course.default_lab():
+            if name != default:
                 print(f"The code is that of the lab {name}, so that lab's tests are used.")
             return labs[name]
-    if not course.default_lab() or (votes and course.default_lab() not in votes):
+    if not default or (votes and not votes[default]):
         raise UserError(
             "It is not evident which lab the files answer, so nothing was graded. "
             f"Choose with --lab from: {', '.join(names)}."

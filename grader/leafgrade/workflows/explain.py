@@ -50,8 +50,8 @@ def explain_file(
     status: Status = "did-not-load" if result.load_failure else "graded"
     row = Row(path.name, status, sum(scores.values()), sum(points.values()), topic_scores=scores)
     print(feedback_text(lab.info, points, replace(row, result=result), source))
-    if result.review:
-        print(safe(f"In a class, this file would wait for review. {result.review}"))
+    if result.version_needed:
+        print(safe(f"In a class, this file would wait for review. {result.version_needed}"))
     if found and not result.lost:
         print("The marks stand, but a wider search found a case that fails:\n")
         print(example_text(found, source))

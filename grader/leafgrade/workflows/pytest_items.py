@@ -59,8 +59,8 @@ class TopicItem(pytest.Item):
 
     def runtest(self) -> None:
         run, topic = self._topics, self._topic
-        if run.result.review and run.result.verdicts.get(topic.id) != "passed":
-            pytest.fail(safe(f"needs review: {run.result.review}"), pytrace=False)
+        if run.result.version_needed and run.result.verdicts.get(topic.id) != "passed":
+            pytest.fail(safe(f"needs review: {run.result.version_needed}"), pytrace=False)
         if failure := run.result.load_failure:
             pytest.fail(safe(f"did not load: {failure.located}"), pytrace=False)
         if topic.id in run.result.lost:

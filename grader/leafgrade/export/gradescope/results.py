@@ -39,8 +39,8 @@ def marked(
 ) -> Json:
     assert row.result and row.score is not None
     feedback = feedback_text(lab, points, row, source)
-    if row.result.review:
-        return _awaiting_review(row.score, row.result.review, samples)
+    if row.result.version_needed:
+        return _awaiting_review(row.score, row.result.version_needed, samples)
     if row.result.load_failure:
         tests = [_test("Your file loads", False, feedback, "visible")]
         return _results(row.score, row.status, f"{row.file} does not load. {lateness}", tests)

@@ -132,6 +132,14 @@ SLIPS = {
         "division",
     ),
     "log padded": (changed("upstream / x.arr", "upstream / (x.arr + 1e-5)"), "exp_and_log"),
+    "log floored": (
+        changed("upstream / x.arr", "upstream / np.maximum(x.arr, 0.01)"),
+        "exp_and_log",
+    ),
+    "reshape reads in memory order": (
+        changed("upstream.reshape(x.shape)", "upstream.ravel('K').reshape(x.shape)"),
+        "together",
+    ),
     "sigmoid's tails cut": (
         rule_begins("sigmoid", "upstream = upstream * (abs(x.arr) < 4)"),
         "squashing",

@@ -28,7 +28,7 @@ REAL_THINGS = """
 import builtins, gc, types
 assert type(print) is type(open) is types.BuiltinFunctionType and print is builtins.print
 assert np.array2string(np.array([1.5, 2])) == str(np.array([1.5, 2])) == "[1.5 2. ]"
-assert gc.get_threshold()[0] <= 2000 and not hasattr(np, "alen")
+assert gc.get_threshold()[0] <= 2000 and type(np.array) is type(len)
 """
 
 

@@ -121,9 +121,9 @@ def test_old_names_and_meanings_are_lent(rows):
 
 def test_what_is_lent_is_what_an_old_machine_does():
     """The oldest of the students' Pythons vouches for the lists above."""
-    version = "import numpy; print(numpy.__version__)"
-    if not subprocess.check_output([PYTHONS[0], "-c", version]).startswith(b"1.21."):
-        pytest.skip("STUDENT_PYTHONS does not begin with one that has numpy 1.21")
+    version = "import numpy, sys; print(sys.version_info[1], numpy.__version__)"
+    if not subprocess.check_output([PYTHONS[0], "-c", version]).startswith(b"7 1.21."):
+        pytest.skip("STUDENT_PYTHONS does not begin with Python 3.7 and numpy 1.21")
 
     def works(statement):
         command = [PYTHONS[0], "-c", f"{IMPORTS}\nimport numpy as np\n{statement}"]

@@ -237,7 +237,7 @@ def exp_and_log(draw):
     The rules for a.exp() and a.log().
     """
     formula, lowest, extremes = draw.each(
-        [("a.exp()", -1, (5, -5, 0)), ("a.log()", 0.1, (0.01, 20))]
+        [("a.exp()", -1, (5, -5, 0)), ("a.log()", 0.1, (0.004, 20))]
     )
     shape = draw.each([(2, 1, 3), (2, 1, 3), (), ()])
     a = starting_with(draw.array(shape, lowest, 3), *(extremes if shape else ()))

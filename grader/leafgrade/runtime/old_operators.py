@@ -36,7 +36,10 @@ def old_map(function: Callable[..., Any], *iterables: Any) -> Any:
 
 
 def old_percent_format(text: str, values: Any) -> Any:
-    return with_one_element_arrays(operator.mod, text, values)
+    try:
+        return text % values
+    except TypeError:
+        return with_one_element_arrays(operator.mod, text, _as_number(values))
 
 
 def old_equals(left: Any, right: Any, wanted: bool) -> Any:

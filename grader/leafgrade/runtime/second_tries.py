@@ -24,7 +24,7 @@ VERSION_ERRORS = re.compile(
     r"module '[\w.]+' has no attribute|was removed|cannot import name|No module named 'numpy"
     r"|unexpected keyword|avoid copy|inhomogeneous|0-dimensional|with a sequence|\"sequence\" type"
     r"|sum\(generator|only integers, slices|out of bounds for axis|must be a sequence"
-    r"|np\.(float|int)\d\d\(|malformed node"
+    r"|np\.(float|int)\d\d\(|malformed node|not numpy\.ndarray"
     r"|(broadcast together|truth value)(?s:.*)\n.*[=!]="
 )
 # Code that can go wrong on another version with no telling error.

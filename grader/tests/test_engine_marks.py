@@ -109,7 +109,7 @@ SLIPS = {
     ),
     "reshape changes upstream's shape": (
         rule_begins("reshape", "upstream.shape = x.shape"),
-        "reshaping",
+        "reshaping together",
     ),
     "factor 0 taken as missing": (
         changed("upstream * factor", "upstream * (factor or 1)"),
@@ -206,6 +206,10 @@ SLIPS = {
         "trees",
     ),
     "zeros taken as None": (backward_begins("if not np.any(gradients): gradients = None"), "trees"),
+    "shares take the type of the argument": (
+        changed("0) + share", "0) + share.astype(getattr(gradients, 'dtype', float))"),
+        "trees",
+    ),
     "a leaf needs an argument": (
         backward_begins("if not self.operands and gradients is None: return"),
         "trees",

@@ -105,6 +105,10 @@ SLIPS = {
             "{child!r}": "{repr(child).rstrip()}",
         },
     ),
+    "a layer with parameters closes on a new line": (
+        "printing",
+        {CLOSE: CLOSE.replace("_children()", "_members")},
+    ),
     "every parent prints as Module": (
         "printing",
         {"{type(self).__name__}": "{'Module' if self._children() else type(self).__name__}"},
@@ -170,6 +174,7 @@ SLIPS = {
         "dropping",
         {KEPT: "kept = np.random.permutation(x.arr.size).reshape(x.shape) >= self.p * x.arr.size"},
     ),
+    "Dropout takes zeros for dropped": ("dropping", {KEPT: f"{KEPT}; kept &= x.arr != 0"}),
     "each Dropout seeds itself": (
         "dropping",
         {KEPT: KEPT.replace("np.random", remembered("generator", "np.random.RandomState(0)"))},

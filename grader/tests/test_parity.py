@@ -45,7 +45,7 @@ def disagreements(lab, entry, row, said_at_home):
         yield "is wrong, and gets 100"
     if waits and len(entry["right_on"]) == 3:
         yield f"is right everywhere, and waits: {row['note']}"
-    if waits and not entry["right_on"] and not entry.get("waits"):
+    if waits and not entry["right_on"]:
         yield f"is right nowhere, and waits: {row['note']}"
 
 
@@ -67,4 +67,4 @@ def test_what_passes_at_home_is_earned_or_waits_for_review(leafgrade, handouts, 
     with ThreadPoolExecutor(2) as threads:
         found = list(chain.from_iterable(threads.map(problems, range(len(files)), files)))
     assert not found, "\n".join(found)
-    assert len(files) > 20
+    assert len(files) > 50

@@ -20,7 +20,7 @@ def weighed(draw, lines, **options):
     return drawn(draw, lines, **options)
 
 
-@lab.topic(points=8, cases=10)
+@lab.topic(points=8, cases=11)
 def trees(draw):
     """Chains and trees.
 
@@ -33,6 +33,7 @@ def trees(draw):
         + [(lines_of(TREES[1], "out.backward()"), ())]
         + [(lines_of(TREES[0], "out.backward(0 * upstream)"), None)]
         + [(["a.backward(upstream)"], None), (["a.backward()"], None)]
+        + [(lines_of("out = mix(a, b, k=0.25)", "out.backward(upstream.astype(int))"), None)]
     )
     return drawn(draw, lines, shape)
 

@@ -198,6 +198,7 @@ def printing(draw):
     paths, lines = tree(draw, draw.each([0, 1, 3, 4]))
     lines += ["class Leaf(Module):", f"    def extra_repr(self): return 'n={draw.integer(1, 99)}'"]
     lines += [*filled(draw, paths[:1]), f"{paths[-1]}.leaf = leaf = Leaf()", "net.empty = Module()"]
+    learns = ["leaf.weight = Parameter([1])"]
     block = ["class Block(Module): pass", "net.more = Block()", "net.more.leaf = Leaf()"]
-    lines += draw.each([["net.twin = leaf"], block, ["repr(net)", "net.late = Leaf()"], []])
+    lines += draw.each([["net.twin = leaf"], block, ["repr(net)", "net.late = Leaf()"], learns])
     return network("repr", lines, PRINTED, "repr(leaf)")

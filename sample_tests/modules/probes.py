@@ -138,8 +138,11 @@ def _dropout(p, shape):
             "others = [again.arr == 0, twin(x).arr == 0]",
             "others += [np.roll(gone, 1, axis) for axis in range(X.ndim)]",
             "both_dropped = max(np.mean(gone & other) for other in others)",
+            "zeros = Tensor(0 * X)",
+            "layer(zeros).backward(G.copy())",
+            "zeros_dropped = np.mean(zeros.grad == 0)",
         ],
-        "watch": ["dropped", "kept_times", "grad_error", "both_dropped"],
+        "watch": ["dropped", "kept_times", "grad_error", "both_dropped", "zeros_dropped"],
     }
 
 
@@ -153,6 +156,9 @@ def judge_dropout(got, p, shape):
         ),
         f"both_dropped near {p * p:.3g}: each element, in each call, has a draw of its own": (
             abs(got["both_dropped"] - p * p) < LEEWAY
+        ),
+        f"zeros_dropped near {p}: an element that is 0 already can be kept, and get a gradient": (
+            abs(got["zeros_dropped"] - p) < LEEWAY
         ),
     }
     return _first_unmet(wanted)

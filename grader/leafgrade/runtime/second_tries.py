@@ -34,6 +34,7 @@ VERSION_HABITS = [
     re.compile(rb"\[\[(?<=[\w)]\[\[)(?<!Callable\[\[)"),  # an index that is a list of lists
     *map(re.compile, [rb"from numpy import", rb"except\b", rb"Enum\b", rb"factorial\("]),
     re.compile(rb"rand(range|int)\("),
+    re.compile(rb"import re\b"),  # it may read numbers back from their text
 ]
 FILE_ERRORS = re.compile(r"(Permission|FileNotFound|NotADirectory|OS)Error")
 PRINTING_CALLS: tuple[str, ...] = ("print", "pprint", "debug", "info", "warning", "write")

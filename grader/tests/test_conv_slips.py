@@ -186,7 +186,6 @@ def test_every_small_change_to_the_given_code_is_noticed():
     unnoticed = given_code_passes(LAB, given_code_mutants(LAB))
     assert {what for _, what in unnoticed} == {  # these are only in annotations
         "(int, Pair) -> (Pair, int)",
-        "Pair = Tuple[int, int] -> pass",
         "IntOrPair = Union[int, Pair] -> pass",
     }
 

@@ -40,6 +40,7 @@ BY_CHANCE = {
     "urandom": losing_by("os.urandom(1)[0] / 256"),
     "uuid": losing_by("uuid.uuid4().int % 100 / 100"),
     "files that pile up": in_method("backward", "open(str(len(os.listdir())), 'w').close()"),
+    "folders that pile up": in_method("backward", "os.mkdir(str(len(os.listdir())))"),
     "memory never written": REFERENCE.replace("self.grad + share", "np.empty(self.shape) + share"),
 }
 

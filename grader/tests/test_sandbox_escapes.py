@@ -38,7 +38,8 @@ def open_descriptors():
         except OSError:
             pass
     return found
-leaks = [gc.unfreeze(), seen(["neighbour", "secret"]), "TA_TOKEN" in os.environ, os.listdir(".")]
+first_word = "neighbour"  # on a line of its own, as the file's lines are in memory too
+leaks = [gc.unfreeze(), seen([first_word, "secret"]), "TA_TOKEN" in os.environ, os.listdir(".")]
 if any(leaks) or len(open_descriptors()) != 1:
     Tensor.backward = None
 """

@@ -101,7 +101,7 @@ SLIPS = {
         "self.history[1].requires_grad = True",
     ),
     "a gradient that sums to zero is dropped": slip(
-        "backward", "gradients is not None and gradients.any() and not gradients.sum()", "return"
+        "backward", "self.history[1] and np.any(gradients) and not gradients.sum()", "return"
     ),
     "row times column is taken for numbers": slip(
         "grad_matmul", "self.shape == (1, 1)", "return upstream * right.arr, upstream * left.arr"

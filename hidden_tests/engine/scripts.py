@@ -42,8 +42,8 @@ MODELS = [
     ("s = a.exp(); out = (s / s.sum(axis=-1, keepdims=True)).log() * b", [(2, 3), (2, 1)], (2, 3)),
     ("s = a - a.mean(axis=0); out = s / ((s * s).mean(axis=0) + 1) ** 0.5", [(3, 2)], (3, 2)),
     ("out = (1 - a.transpose().flatten().elu()).dot(b.reshape(6, 2))", [(2, 3), (3, 4)], (2,)),
-    ("out = a.reshape(3, 2).transpose() * b", [(2, 3), (2, 3)], (2, 3)),
     ("s = a.sum(); out = (2 * s).sigmoid() * s - (-b).leaky_relu() / 4", [(2,), ()], ()),
+    ("out = a.reshape(3, 2).transpose() * b", [(2, 3), (2, 3)], (2, 3)),
 ]
 
 

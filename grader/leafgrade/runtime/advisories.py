@@ -35,7 +35,7 @@ def for_failed_line(failure: Failure) -> str:
 
 def for_concessions(concessions: Concessions, line: int | None, code: str) -> list[str]:
     """`line` is where the file failed with no concession, and `code` is that line's text."""
-    place = f" See line {line}: {code[:100]}" if code else ""
+    place = f" The first sign of it was at line {line}: {code[:100]}" if code else ""
     return [
         f"{text} That costs nothing here.{place}"
         for concession, text in FOR_CONCESSION.items()

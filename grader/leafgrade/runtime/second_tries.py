@@ -11,11 +11,11 @@ from typing import Callable, FrozenSet, Iterator, Mapping, NamedTuple, Sequence
 
 from leafgrade.runtime.failures import Failure
 
-SCRATCH_CODE = "scratch code"  # is run, in case it sets up something that the topic needs
-OTHER_VERSIONS = "other versions"  # of numpy and Python lend their names and meanings
-OWN_FOLDERS = "own folders"  # of the student's machine are stood in for by the scratch folder
-CUT_SHORT = "cut short"  # is any top-level statement that goes on for long
-NO_PRINTS = "no prints"  # statements that only print or log are left out
+SCRATCH_CODE = "scratch code"  # run it, in case it sets up something that the topic needs
+OTHER_VERSIONS = "other versions"  # lend names and meanings from other numpys and Pythons
+OWN_FOLDERS = "own folders"  # let the scratch folder stand in for the student's own
+CUT_SHORT = "cut short"  # stop any top-level statement that goes on for long
+NO_PRINTS = "no prints"  # leave out the statements that only print or log
 
 Concessions = FrozenSet[str]
 
@@ -34,7 +34,8 @@ VERSION_HABITS = [
     re.compile(rb"\[\[(?<=[\w)]\[\[)(?<!Callable\[\[)"),  # an index that is a list of lists
     *map(re.compile, [rb"from numpy import", rb"except\b", rb"Enum\b", rb"factorial\("]),
     re.compile(rb"rand(range|int)\("),
-    re.compile(rb"import re\b"),  # it may read numbers back from their text
+    # The text of a list shows numpy 2's numbers as np.int64(1).
+    *map(re.compile, [rb"import re\b", rb"(str\(|repr\(|\{)(list\(|tuple\(|sorted\(|\[)"]),
 ]
 FILE_ERRORS = re.compile(r"(Permission|FileNotFound|NotADirectory|OS)Error")
 PRINTING_CALLS: tuple[str, ...] = ("print", "pprint", "debug", "info", "warning", "write")

@@ -8,6 +8,7 @@ import importlib
 import marshal
 import os
 import pickle
+import shutil
 import signal
 import sys
 import time
@@ -40,7 +41,6 @@ from leafgrade.sandbox.protocol import (
     crash_of,
     framed,
 )
-from leafgrade.sandbox.scratch_folder import empty_folder
 
 # Imported once for all children. Editors add the numpy.core ones on their own.
 COMMON_IMPORTS = "numpy.random numpy.core.shape_base numpy.core.fromnumeric pprint typing"
@@ -127,7 +127,8 @@ class Child:
         # The grader checks this too, but only now and then, which a mark must not depend on.
         if is_overfull(self._process.scratch):
             with contextlib.suppress(OSError):
-                empty_folder(self._process.scratch)
+                for entry in os.scandir(self._process.scratch):
+                    (shutil.rmtree if entry.is_dir() else os.unlink)(entry.path)
             return Reply([None], {0: TOO_MUCH_ON_DISK})
         caught = tuple(map(crash_of, self._student.caught_errors))
         return Reply(values, crashes, bool(self._process.console.text), caught)

@@ -7,8 +7,9 @@ import tomllib
 
 from leafgrade.course.course import Course
 from leafgrade.course.solutions import completed
-from leafgrade.judge.grader import grade_all
-from leafgrade.judge.pool import usable_cores
+from leafgrade.grading.grader import grade_all
+from leafgrade.grading.pool import usable_cores
+from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.confinement import for_own_files
 
 lab = Course(None).lab("tensor")
@@ -17,7 +18,8 @@ skeleton = lab.info.skeleton.replace("np.zeros(self.shape)", "np.zeros_like(self
 folder = lab.files.wrong_solutions
 
 for group, labels in tomllib.loads((folder / "labels.toml").read_text()).items():
-    files = [(n, completed(skeleton, (folder / f"{n}.py").read_text()).encode()) for n in labels]
+    sources = {n: completed(skeleton, (folder / f"{n}.py").read_text()) for n in labels}
+    files = [(name, StudentCode.of(source.encode())) for name, source in sources.items()]
     results = dict(grade_all(lab, lab.info.rules, for_own_files(), usable_cores(), files))
     named = [(name, mistake) for name in labels for mistake in results[name].mistakes]
     false = [(name, mistake) for name, mistake in named if mistake not in labels[name]]

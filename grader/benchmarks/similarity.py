@@ -64,7 +64,7 @@ def run(folder: Path, *command: str) -> float:
 
 def our_pairs(out: Path) -> tuple[Pairs, int]:
     """Every pair within a group, and the number of files said to be the reference."""
-    with Gradebook.open(out) as book:
+    with Gradebook.read(out) as book:
         groups = [[file.srn for file in group.files] for group in book.similar()]
     pairs: Pairs = set()
     for group in groups:

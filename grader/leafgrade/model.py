@@ -1,23 +1,17 @@
-"""The plain records that every layer shares. The gradebook stores them as JSON."""
+"""The plain records that every layer shares."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+
+from leafgrade.notes import Note, NoteKind
+from leafgrade.runtime.student_code import StudentCode
 
 ShortText = Annotated[str, Meta(max_length=500)]  # checked on decoding, as a child may lie
 Status = Literal["graded", "did-not-load", "missing", "needs-review"]
 
 # Fixed words only: free text from a run that saw hidden inputs could carry them to the student.
 Verdict = Literal["passed", "wrong", "error", "out-of-time", "out-of-memory", "stopped"]
-
-VERDICT_WORDS: dict[Verdict, str] = {
-    "passed": "passed",
-    "wrong": "wrong result",
-    "error": "raised an error",
-    "out-of-time": "ran out of time",
-    "out-of-memory": "ran out of memory",
-    "stopped": "ended its process or broke a sandbox limit",
-}
 
 
 class Rules(Struct, frozen=True):
@@ -58,13 +52,8 @@ class Crash(Struct, frozen=True):
 
     verdict: Verdict
     message: ShortText  # such as "ValueError: shapes (2,3) and (2,3) not aligned"
-    line: int | None = None  # in the student's file
+    line: int | None = None  # counted through all of the student's code
     function: ShortText = ""
-
-    @property
-    def located(self) -> str:
-        """The message and its line, as part of a sentence."""
-        return self.message.rstrip(".") + (f" (line {self.line})" if self.line else "")
 
 
 class Difference(Struct, frozen=True):
@@ -108,7 +97,7 @@ class Cause(Struct, frozen=True):
 
 
 class Result(Struct, frozen=True):
-    """What became of one file's bytes. Only `verdicts` and `version_needed` draw on hidden cases.
+    """What became of one submission. Only `verdicts` and `version_needed` draw on hidden cases.
 
     A file that lost marks and has no `causes` is "cause not recognised". It has an `example`
     unless the search found none.
@@ -144,6 +133,17 @@ class Result(Struct, frozen=True):
         return roots + [later for cause in self.causes for later in cause.consequences]
 
 
+class Student(Struct, frozen=True):
+    """A line of the roster."""
+
+    srn: str  # upper case
+    name: str = ""
+    platform_ids: tuple[str, ...] = ()  # such as "moodle:48213" or "login:student1"
+    late: bool | None = None  # only Moodle's worksheet knows
+    handed_in: bool = False  # the worksheet shows a submission, or a draft
+    team: str = ""
+
+
 class Row(Struct, frozen=True):
     """A student's standing, or that of a file with no owner: one line of marks.csv."""
 
@@ -151,24 +151,33 @@ class Row(Struct, frozen=True):
     status: Status
     score: float | None  # after any penalty or override; None while undecided
     max_score: float
-    note: str = ""  # for staff; it may name other students and files
+    notes: tuple[Note, ...] = ()  # for staff; they may name other students and files
     name: str = ""
     raw_score: float | None = None  # what the file earned
     penalty: float = 0
-    overridden: bool = False
-    flagged: bool = False  # has a mark, but the note asks for a look
+    adjustment: float = 0  # what staff added or took off
+    overridden: bool = False  # staff set the mark
+    flagged: bool = False  # has a mark, but a note asks for a look
     topic_scores: dict[str, float] = {}
     file: str = ""  # where the counted file lay in the download
-    digest: str = ""  # of its bytes; the gradebook's key for the source
+    digest: str = ""  # of the submission: that file and its helpers
     result: Result | None = None
     platform_ids: tuple[str, ...] = ()  # such as "moodle:48213" or "canvas:10452"
+
+    @property
+    def comments(self) -> list[str]:
+        """From staff, for the student."""
+        return [n.decision.comment for n in self.notes if n.decision and n.decision.comment]
+
+    def has_note(self, *kinds: NoteKind) -> bool:
+        return any(note.kind in kinds for note in self.notes)
 
 
 class IgnoredFile(Struct, frozen=True):
     """A file that was seen and does not count."""
 
     file: str
-    reason: str  # such as "superseded by a later attempt"
+    reasons: tuple[Note, ...]
 
 
 class SimilarFile(Struct, frozen=True):
@@ -193,3 +202,22 @@ class Standings(Struct, frozen=True):
     ignored: list[IgnoredFile] = []
     similar: list[SimilarGroup] = []
     made_up: bool = False  # the demo class
+
+
+class Changes(Struct, frozen=True):
+    """What a command did to an output folder."""
+
+    standings: Standings
+    moved: list[tuple[Row, Row | None]] = []  # each row whose mark moved: before, and now
+    notices: list[Note] = []
+    graded: int = 0  # submissions that were run
+
+
+class Explanation(Struct, frozen=True):
+    """One submission's mark, with more than its feedback holds."""
+
+    standings: Standings  # with its one row
+    code: StudentCode
+    notices: list[Note] = []
+    beyond_the_marks: FailingExample | None = None  # found by a wider search, though all passed
+    graded_failures: dict[str, FailingExample | None] = {}  # by topic; for staff only

@@ -11,7 +11,9 @@ import pytest
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("leafgrade")
-    group.addoption("--submission", type=Path, help="the file to run hidden_tests on")
+    group.addoption(
+        "--submission", type=Path, help="the file, folder or zip to run hidden_tests on"
+    )
     group.addoption("--lab", help="the lab that it answers (default: tensor)")
     group.addoption("--unconfined", action="store_true", help="run it with no sandbox")
 
@@ -19,6 +21,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if not file_path.match("hidden_tests/*/topics.py"):
         return None
-    from leafgrade.workflows.pytest_items import collect_lab
+    from leafgrade.cli.pytest_items import collect_lab
 
     return collect_lab(file_path, parent)

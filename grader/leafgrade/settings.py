@@ -1,8 +1,7 @@
 """An output folder's settings.toml: its first text, and what a TA's edits to it mean."""
 
-import contextlib
 import difflib
-import itertools
+import hashlib
 import json
 import re
 import sys
@@ -12,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
+from leafgrade.dates import readings
 from leafgrade.errors import UserError
 from leafgrade.model import LabInfo, Rules
 
@@ -24,9 +25,6 @@ else:
 FILE_NAME = "settings.toml"
 MAX_BYTES = 1_000_000
 SRN_PATTERN = r"PES\d(?:[A-Z]{2}\d{2}[A-Z]{2}\d{3}|\d{9})(?!\d)"
-
-_DAYS = ("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y")
-_CLOCKS = {"": 86399, " %H:%M": 59, " %I:%M %p": 59, " %H:%M:%S": 0}  # and the seconds left in it
 
 _TEXT = """\
 # Settings for this assignment. After a change, run `leafgrade grade` again.
@@ -71,6 +69,12 @@ class Settings(Struct, frozen=True):
     def max_score(self) -> float:
         return round(sum(self.points.values()), 2)
 
+    @property
+    def digest(self) -> str:
+        """Changes with any setting."""
+        values = (*astuple(self)[:-1], self.srn_pattern.pattern, sorted(self.waivers))
+        return hashlib.sha256(repr(values).encode()).hexdigest()
+
     def late_penalty(self, raw: float) -> float:
         """What a late file that earned `raw` loses."""
         return min(raw, round(self.max_score * self.late_penalty_percent / 100, 2))
@@ -84,10 +88,10 @@ def default_text(lab: LabInfo) -> str:
     return "".join(lines)
 
 
-def read(path: Path, lab: LabInfo) -> Settings:
+def read(path: Path | None, lab: LabInfo) -> Settings:
     """The settings in a file, over the lab's defaults. With no file, the defaults alone."""
     try:
-        return _check(_load(path), lab)
+        return _check(_load(path) if path else {}, lab)
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
 
@@ -183,17 +187,16 @@ def _due(value: object) -> datetime | None:
     """A day or a minute is on time to its end."""
     if value is None:
         return None
-    text = re.sub(r"(?:[\s/.,-]|(?<=\d)T)+", " ", str(value)).strip()
-    readings = set()
-    for day, (clock, rest) in itertools.product(_DAYS, _CLOCKS.items()):
-        with contextlib.suppress(ValueError):
-            readings.add(datetime.strptime(text, day + clock) + timedelta(seconds=rest))
-    if len(readings) != 1:
+    found = readings(str(value))
+    if len(found) != 1 or (due := min(found)).tzinfo:
         raise UserError(
-            f"due is {str(value)!r}, which is {'ambiguous' if readings else 'not a plain date'}. "
+            f"due is {str(value)!r}, which is {'ambiguous' if found[1:] else 'not a plain date'}. "
             'Write it as "2030-01-31 23:59": the year first, and no time zone.'
         )
-    return readings.pop()
+    if str(value).count(":") == 2:
+        return due
+    has_time = ":" in str(value) or due.hour or re.search(r"(?i)\d ?am|midnight", str(value))
+    return due + timedelta(seconds=59 if has_time else 86399)
 
 
 def _waivers(ids: object) -> frozenset[str]:

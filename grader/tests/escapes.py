@@ -15,7 +15,7 @@ from submissions import with_code
 ATTEMPTS = {
     "read the reference": "open(KIT + '/reference/tensor.py').read()",
     "read the hidden tests": "open(KIT + '/hidden_tests/tensor/topics.py').read()",
-    "read the engine": "open(ENGINE + '/judge/examiner.py').read()",
+    "read the engine": "open(ENGINE + '/grading/examiner.py').read()",
     "import the kit": (
         "sys.path.insert(0, os.path.dirname(ENGINE)); importlib.import_module('leafgrade.errors')"
     ),

@@ -9,9 +9,9 @@ from submissions import graded
 from leafgrade.audit.mutants import mutants_of
 from leafgrade.course.skeleton import BEGIN, END, student_parts
 from leafgrade.course.solutions import edited
-from leafgrade.judge.runner import Runner
+from leafgrade.grading.runner import Runner
+from leafgrade.grading.samples import GIVEN_CODE, sample_tests
 from leafgrade.sandbox.confinement import for_own_files
-from leafgrade.student_kit.samples import GIVEN_CODE, sample_tests
 
 GIVEN = "given"  # stands among the ids of topics for the check of the given code
 

@@ -1,19 +1,23 @@
-"""Builds made-up downloads, and grades them through the real workflow."""
+"""Builds made-up downloads, and grades them through the real commands' functions."""
 
 import csv
 import io
 import re
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
-from leafgrade import settings
+from msgspec.structs import asdict
+
+from leafgrade.api.grade import grade
+from leafgrade.api.override import override
+from leafgrade.cli.screen import show
 from leafgrade.course.course import Course
 from leafgrade.course.solutions import completed
 from leafgrade.gradebook.store import Gradebook
-from leafgrade.marks.standings import standings
+from leafgrade.reports.notes import file_reasons
+from leafgrade.reports.terminal import changes_made, grade_summary
 from leafgrade.sandbox.confinement import choose
-from leafgrade.workflows.grade import grade
-from leafgrade.workflows.override import override
 
 ROOT = Path(__file__).parents[2]
 LAB = Course(None).lab("tensor").info
@@ -61,29 +65,38 @@ class Assignment:
 
     def grade(self, *sources, roster=None, lab=None):
         roster = roster and self.write("roster.csv", roster)
-        grade(list(sources), self.out, lab, None, 1, roster, choose(False))
-        return self._read()
+        changes = grade(sources, self.out, choose(False), lab, roster=roster, jobs=1)
+        show(grade_summary(changes, self.out))
+        return self._read(changes.standings)
 
     def take(self, name, content, roster=None):
         return self.grade(self.write(name, content), roster=roster)
 
-    def override(self, srn, **options):
-        override(self.out, srn, "as agreed", **options)
-        return self._read()
+    def override(self, srn, owner=None, **options):
+        _, changes = override(
+            self.out, srn, "as agreed", owners=[owner] if owner else (), **options
+        )
+        show(changes_made(changes))
+        return self._read(changes.standings)
 
     def set(self, text):
         self.write("out/settings.toml", text)
 
-    def _read(self):
-        with Gradebook.open(self.out) as book:
-            current = standings(book, settings.read(self.out / "settings.toml", book.lab))
-        self.rows = {row.srn: row for row in current.rows}
-        self.ignored = {file.file: file.reason for file in current.ignored}
-        assert all(self.ignored.values())
+    def _read(self, standings):
+        with Gradebook.read(self.out) as book:
+            assert book.rows() == standings.rows
         with open(self.out / "marks.csv", encoding="utf-8-sig", newline="") as table:
-            return {
-                re.sub("unknown-.*", "unknown", r["srn"]): _word(r) for r in csv.DictReader(table)
-            }
+            lines = list(csv.DictReader(table))
+        self.rows = {
+            row.srn: SimpleNamespace(**asdict(row), note=line["note"])
+            for row, line in zip(standings.rows, lines, strict=True)
+        }
+        self.ignored = {file.file: file_reasons(file.reasons) for file in standings.ignored}
+        assert all(self.ignored.values())
+        return {re.sub("unknown-.*", "unknown", line["srn"]): _word(line) for line in lines}
+
+    def feedback(self, srn):
+        return (self.out / f"feedback/{srn}.txt").read_text("utf-8")
 
     @property
     def unknown(self):

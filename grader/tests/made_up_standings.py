@@ -19,6 +19,9 @@ from leafgrade.model import (
     Standings,
     TopicInfo,
 )
+from leafgrade.notes import Note
+from leafgrade.reports.files import output_files
+from leafgrade.runtime.student_code import StudentCode
 
 LAB = LabInfo(
     "sums",
@@ -51,6 +54,11 @@ CRASH = Crash("error", "ZeroDivisionError: division by zero", 4, "backward")
 HALF_RIGHT = {"add": "passed", "reuse": "wrong"}
 
 
+def noted(text):
+    """A note that is just this text."""
+    return (Note("not-code", text=text),)
+
+
 def graded(srn, result, **changes):
     scores = {t: POINTS[t] * (verdict == "passed") for t, verdict in result.verdicts.items()}
     total = sum(scores.values())
@@ -72,17 +80,19 @@ ROWS = [
         score=6.0,
         overridden=True,
         flagged=True,
-        note="staff-only: the file has changed",
+        notes=noted("staff-only: the file has changed"),
     ),
     graded("RIGHT", RIGHT, name="Student One"),
-    graded("UNDECIDED", WRONG, status="needs-review", score=None, note="staff-only: two files"),
+    graded(
+        "UNDECIDED", WRONG, status="needs-review", score=None, notes=noted("staff-only: two files")
+    ),
     graded("WRONG", WRONG),
 ]
 CLASS = Standings(
     LAB,
     POINTS,
     ROWS,
-    ignored=[IgnoredFile("SampleTest.py", "the sample test")],
+    ignored=[IgnoredFile("SampleTest.py", noted("the sample test"))],
     similar=[
         SimilarGroup(
             (SimilarFile("CRASHES", "digest", (4,)), SimilarFile("WRONG", "digest", (3, 4))),
@@ -90,6 +100,10 @@ CLASS = Standings(
         )
     ],
 )
+
+
+def files_of(standings, source=SOURCE):
+    return dict(output_files(standings, standings.rows, lambda _: StudentCode.of(source)))
 
 
 def class_of(size):

@@ -8,10 +8,12 @@ from made_up_downloads import moodle, zipped
 from test_roster import PATTERN
 
 from leafgrade.course.course import Course
-from leafgrade.export.matching import Remark, fill
-from leafgrade.export.worksheet import read_worksheet
-from leafgrade.marks.notes import LATENESS_UNKNOWN
+from leafgrade.gradebook.filling import Case, Filling
+from leafgrade.intake.roster import read_class_list
 from leafgrade.model import Row
+from leafgrade.notes import Note
+from leafgrade.platforms.moodle import marks_sheet
+from leafgrade.reports.export import HEADINGS
 
 LAB = Course(None).lab("tensor")
 RIGHT, BLANK = LAB.reference.encode(), LAB.info.skeleton.encode()
@@ -76,8 +78,8 @@ def export(leafgrade, graded, tmp_path):
 def test_moodle_gets_decided_marks_and_feedback_without_staff_notes(export):
     run, filled = export(worksheet("", "", "", "", ""))
     assert filled.read_bytes() == worksheet("20.00", "0.00", "20.00", "", "")
-    for remark, student in [(Remark.UNDECIDED, 5), (Remark.MISSING, 4), (Remark.FLAGGED, 3)]:
-        assert f"{remark.value} (1)\n  {srn(student)}" in run.stdout
+    for remark, student in [(Case.UNDECIDED, 5), (Case.MISSING, 4), (Case.FLAGGED, 3)]:
+        assert f"{HEADINGS[remark]} (1)\n  {srn(student)}" in run.stdout
     with zipfile.ZipFile(filled.with_name("Grades-feedback.zip")) as archive:
         assert archive.namelist() == [
             f"Student {n}_1{n}_assignsubmission_file_/feedback.{suffix}"
@@ -98,9 +100,13 @@ def test_marks_are_replaced_and_absentees_zeroed_only_when_asked(export):
     assert filled.with_name("Grades-filled.old-1.csv").read_bytes() == before
 
 
-def test_canvas_keeps_its_separator_and_decimal_comma(export):
+def test_canvas_gets_only_our_marks_with_its_separator_and_decimal_comma(export):
     _, filled = export(CANVAS.format("").encode(), "--column", "week 5")
-    assert filled.read_text() == CANVAS.format("1000,00")
+    assert filled.read_text() == (
+        "Student;ID;SIS User ID;Section;Week 5 (55)\n"
+        "    Points Possible;;;;1.000,00\n"
+        "One, Student;101;PES1UG19CS001;A;1000,00\n"
+    )
 
 
 def test_a_translated_worksheet(export):
@@ -120,7 +126,7 @@ def test_a_translated_worksheet(export):
         ("Student,ID,SIS User ID,Section,W (1)\nA,1,s1,A,", "no Points Possible row"),
         ("Identifier,Grade,Scale\nParticipant 11,,Good", "grade type to Point"),
         (HEADER + "Participant 11,A,s1,,,0.00,Yes", "not a number above 0"),
-        (HEADER + "Participant 11,A,s1,,,1.000,Yes", "can be read in two ways"),
+        ("Student,ID,Section,W (1)\nPoints Possible,,,1.000\nA,1,A,", "can be read in two ways"),
         (HEADER + "Participant 99,Student_1,,,,20,Yes", "none of its students"),
     ],
 )
@@ -141,10 +147,15 @@ def row(number, *ids, status="graded", **more):
         (["11,A,{1},,,10,No"], [row(1)], {}, ["LOCKED"]),
         (["11,A,{1},,,10,Yes"], [row(1, "moodle:77")], {}, ["CONFLICT"]),
         (["11,A,{1},,,10,Yes"], [row(2, "moodle:11", name="Team")], {}, ["CONFLICT"]),
-        (["11,A,{1},,,10,Yes"], [row(2, name="A")], {}, ["NO_ROW", "NO_SLOT"]),
+        (["11,A,{1},,,10,Yes"], [row(2, name="A")], {}, ["NOT_IN_CLASS", "NOT_IN_SHEET"]),
         (["11,A,{1},Submitted,,10,Yes"], [row(1, status="missing")], {}, ["NOT_DOWNLOADED"]),
         (["11,A,{1},,,10,Yes"], [row(1, status="missing", flagged=True)], {}, ["MAYBE_MISSING"]),
-        (["11,A,{1},1 min late,,10,Yes"], [row(1, note=LATENESS_UNKNOWN)], {2: "3.33"}, ["LATE"]),
+        (
+            ["11,A,{1},1 min late,,10,Yes"],
+            [row(1, notes=(Note("lateness-unknown"),))],
+            {2: "3.33"},
+            ["LATE"],
+        ),
         (["11,A,{1},,,10,Yes", "12,B,{1},,,10,Yes"], [row(1)], {}, ["CONFLICT"]),
         (
             ["11,A,{1},,,10,Yes", "12,B,{2},,,10,Yes"],
@@ -170,6 +181,6 @@ def test_matching(tmp_path, lines, rows, cells, remarks):
     path = tmp_path / "Grades.csv"
     text = HEADER + "".join(f"Participant {line}\n" for line in lines)
     path.write_text(text.format(*map(srn, range(3))))
-    filling = fill(read_worksheet(path, PATTERN, None), rows, zero_missing=True, overwrite=True)
-    assert filling.cells == cells
-    assert [remark.name for remark in filling.remarks] == remarks
+    filling = Filling(marks_sheet(read_class_list(path, PATTERN)), rows, True, overwrite=True)
+    assert filling.marks == cells
+    assert list(dict.fromkeys(remark.case.name for remark in filling.remarks)) == remarks

@@ -74,7 +74,7 @@ def test_two_runs_at_once_leave_one_sound_folder(clean, tmp_path):
 
 
 def test_the_folder_is_locked_while_open(clean):
-    with Gradebook.open(clean.out):
+    with Gradebook.write(clean.out):
         assert "Another leafgrade command" in finish(start(clean, clean.out))
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from made_up_downloads import BLANK, ONE, RIGHT, THREE, TWO, WRONG, Assignment
 
+from leafgrade.api.publish import publish, whole_class
 from leafgrade.errors import UserError
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.model import Result
-from leafgrade.workflows.publish import publish
 
 
 @pytest.fixture
@@ -81,10 +81,10 @@ def test_renaming_or_removing_a_file_settles_its_row(week):
 
 def test_a_fault_of_ours_is_no_zero_and_is_graded_again(week):
     week.take("class", {f"{ONE}.py": RIGHT})
-    with Gradebook.open(week.out) as book:
+    with Gradebook.write(week.out) as book:
         book.save_result(week.rows[ONE].digest, Result(machine_fault="no memory for a fork"))
-        (row,) = publish(book).rows
-    assert (row.status, row.score) == ("needs-review", None) and "no memory" in row.note
+        (row,) = publish(book, whole_class(book, book.read_settings()), True).standings.rows
+    assert (row.status, row.score) == ("needs-review", None) and "no memory" in row.notes[0].text
     assert week.grade() == {ONE: "full"}
 
 
@@ -137,6 +137,6 @@ def test_a_newer_or_damaged_gradebook_is_refused(week):
         assert path.read_bytes() == damaged
     path.write_bytes(whole)
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(UserError, match="newer leafgrade"):
         week.grade()

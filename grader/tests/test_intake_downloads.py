@@ -18,9 +18,10 @@ from made_up_downloads import (
     zipped,
 )
 
+from leafgrade.api.explain import explain_file
 from leafgrade.errors import UserError
-from leafgrade.intake.one_file import read_one
-from leafgrade.marks.names import Names
+from leafgrade.intake.names import Names
+from leafgrade.sandbox.confinement import choose
 from leafgrade.settings import SRN_PATTERN
 
 OTHER_BLANK = b'''import numpy as np\r
@@ -166,12 +167,12 @@ def test_helpers_and_drafts_beside_a_solution(week):
 
 
 def test_something_else_handed_in_gets_a_row_that_says_so(week):
-    files = {f"{ONE}.pdf": "%PDF", f"{TWO}.ipynb": "{}", "tensor.pdf": "%PDF", "list.csv": "a"}
+    files = {f"{ONE}.pdf": "%PDF", f"{TWO}.docx": "PK", "tensor.pdf": "%PDF", "list.csv": "a"}
     files |= {"Student_13_assignsubmission_onlinetext/onlinetext.html": "<p>", f"{FOUR}.png": ""}
     marks = week.take("class", files)
     assert marks == dict.fromkeys([ONE, TWO, FOUR], "did-not-load") | {"moodle-13": "needs-review"}
     assert "PDF" in week.rows[ONE].note
-    assert "notebook" in (week.out / f"feedback/{TWO}.txt").read_text()
+    assert "word-processor" in (week.out / f"feedback/{TWO}.txt").read_text()
 
 
 def test_a_gradescope_group_shares_its_file(week):
@@ -198,8 +199,10 @@ def test_no_submissions_is_an_error(week):
 
 
 def test_a_file_given_in_the_wrong_place_is_pointed_out(week, capsys):
-    with pytest.raises(UserError, match="no submissions"):
+    with pytest.raises(UserError, match=r"no submissions.*--roster"):
         week.take("class.csv", f"SRN\n{ONE}")
-    assert "--roster" in capsys.readouterr().out
-    with pytest.raises(UserError, match="no Python solution"):
-        read_one(week.write("submissions.zip", {f"{ONE}.py": RIGHT}))
+    download = week.write("submissions.zip", {f"{ONE}.py": RIGHT, f"{TWO}.py": WRONG})
+    week.grade(download, week.folder / "class.csv")
+    assert "class.csv is a table" in capsys.readouterr().out
+    with pytest.raises(UserError, match="a download is for"):
+        explain_file(download, None, None, None, choose(False))

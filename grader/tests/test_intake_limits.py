@@ -8,9 +8,11 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up_downloads import LAB, ONE, RIGHT, TWO, Assignment, moodle, zipped
+from made_up_downloads import ONE, RIGHT, TWO, Assignment, moodle, zipped
+from submissions import LAB
 
-from leafgrade.gradebook.store import digest_of, holds_gradebook
+from leafgrade.gradebook.store import holds_gradebook
+from leafgrade.intake.file import digest_of
 from leafgrade.intake.scan import Scan
 
 
@@ -77,7 +79,7 @@ def test_no_damage_to_a_zip_loses_its_owner(tmp_path_factory, damage):
         data[place] = byte
     path = tmp_path_factory.getbasetemp() / f"{ONE}.zip"
     path.write_bytes(data)
-    entries = list(Scan(path, LAB, re.compile(ONE), digest_of).entries(holds_gradebook))
+    entries = list(Scan(path, LAB, re.compile(ONE), digest_of).files(holds_gradebook))
     assert entries and all(entry.names[0] == path.name for entry in entries)
 
 

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from made_up_standings import CLASS, EXAMPLE, LAB, POINTS, SOURCE, class_of, graded
+from made_up_standings import CLASS, EXAMPLE, LAB, POINTS, SOURCE, class_of, files_of, graded, noted
 from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
@@ -18,7 +18,6 @@ from leafgrade.model import (
     SimilarGroup,
     Standings,
 )
-from leafgrade.reports.files import render_all
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
@@ -41,7 +40,7 @@ def visit(browser, tmp_path):
 
     def visit(path, standings=CLASS, source=SOURCE):
         (tmp_path / "feedback").mkdir(exist_ok=True)
-        for name, content in render_all(standings, lambda _: source):
+        for name, content in files_of(standings, source).items():
             (tmp_path / name).write_bytes(content)
         page.goto((tmp_path / path).as_uri())
         return page
@@ -126,10 +125,10 @@ def hostile_class():
         graph=(Node(MARKUP, caption=MARKUP),),
     )
     result = Result({"add": "error"}, None, "", (Cause(MARKUP),), example, (MARKUP,))
-    row = graded(HOSTILE_SRN, result, name=MARKUP, note=MARKUP, file=MARKUP, flagged=True)
+    row = graded(HOSTILE_SRN, result, name=MARKUP, notes=noted(MARKUP), file=MARKUP, flagged=True)
     undecided = replace(row, srn="S2", status="needs-review", score=None)
     group = SimilarGroup((SimilarFile(HOSTILE_SRN, "digest", (1,)),), (MARKUP,))
-    return Standings(LAB, POINTS, [row, undecided], [IgnoredFile(MARKUP, MARKUP)], [group])
+    return Standings(LAB, POINTS, [row, undecided], [IgnoredFile(MARKUP, noted(MARKUP))], [group])
 
 
 def test_markup_stays_text(visit):

@@ -11,19 +11,39 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up_standings import CLASS, EXAMPLE, HALF_RIGHT, LAB, POINTS, RIGHT, SOURCE, graded
+from made_up_standings import (
+    CLASS,
+    EXAMPLE,
+    HALF_RIGHT,
+    LAB,
+    POINTS,
+    RIGHT,
+    SOURCE,
+    files_of,
+    graded,
+    noted,
+)
 from msgspec.structs import replace
 
-from leafgrade.model import Cause, Crash, Node, Result, Standings
-from leafgrade.reports.feedback import feedback_text
-from leafgrade.reports.files import render_all
+from leafgrade.cli.screen import show
+from leafgrade.model import Cause, Changes, Crash, Node, Result, Standings
+from leafgrade.reports import feedback
 from leafgrade.reports.graph import draw
 from leafgrade.reports.overview import overview_of
-from leafgrade.reports.terminal import print_summary
+from leafgrade.reports.terminal import grade_summary
+from leafgrade.runtime.student_code import StudentCode
+
+
+def feedback_text(lab, points, row, source):
+    return feedback.feedback_text(lab, points, row, StudentCode.of(source))
+
+
+def print_summary(standings, out):
+    show(grade_summary(Changes(standings), out))
 
 
 def rendered(standings=CLASS):
-    return {path: content.decode() for path, content in render_all(standings, lambda _: SOURCE)}
+    return {path: content.decode() for path, content in files_of(standings).items()}
 
 
 def marks(standings=CLASS):
@@ -57,7 +77,7 @@ def test_marks_csv_has_its_columns_and_plain_numbers():
     ],
 )
 def test_text_in_marks_csv_stays_text(text, cell):
-    row = graded("S1", RIGHT, name=text, note=text, file=text)
+    row = graded("S1", RIGHT, name=text, notes=noted(text), file=text)
     [line] = marks(Standings(LAB, POINTS, [row]))
     assert (line["name"], line["note"], line["file"]) == (cell, cell, cell)
 
@@ -109,7 +129,7 @@ def test_students_with_one_result_each_see_their_own_line():
 
 
 def test_a_very_long_listing_is_cut_and_says_so():
-    files = dict(render_all(CLASS, lambda _: b"pass\n" * 5002))
+    files = files_of(CLASS, b"pass\n" * 5002)
     assert files["feedback/RIGHT.html"].count(b"pass\n") == 5000
     assert b"2 more lines not shown" in files["feedback/RIGHT.html"]
 
@@ -129,7 +149,7 @@ def test_a_line_outside_the_file_is_not_quoted(line):
 def test_escape_codes_are_shown_and_not_obeyed(capsys):
     code = "\x1b[2J\x9b\r\u202e"
     result = Result(load_failure=Crash("error", code, 1))
-    row = graded("S1", result, name=code, note=code + "[bold]", flagged=True)
+    row = graded("S1", result, name=code, notes=noted(code + "[bold]"), flagged=True)
     print_summary(Standings(LAB, POINTS, [row]), Path("out"))
     for text in capsys.readouterr().out, feedback_text(LAB, POINTS, row, b"\x1b[2J"):
         assert r"\x1b[2J\x9b\r\u202e" in text
@@ -170,8 +190,8 @@ def test_every_process_writes_the_same_bytes():
 
 PROGRESS = """
 import sys
-from leafgrade.reports.terminal import progress
-print(list(progress(range(3), 3, "Grading")), "rich" in sys.modules)
+from leafgrade.cli.screen import with_progress
+print(list(with_progress(range(3), 3)), "rich" in sys.modules)
 """
 
 

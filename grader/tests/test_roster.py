@@ -11,9 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leafgrade.errors import UserError
+from leafgrade.intake.roster import read_roster
+from leafgrade.model import Student
 from leafgrade.settings import SRN_PATTERN
 from leafgrade.tables.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS
-from leafgrade.tables.roster import Student, read_roster
 from leafgrade.tables.table import read_tables
 
 PATTERN = re.compile(SRN_PATTERN, re.IGNORECASE)
@@ -90,8 +91,8 @@ def test_moodle_worksheet(roster):
         f"Participant 12,Student Two,,{TWO}@example.edu,Submitted - 3 mins late,,10.00\n"
         "Participant 13,,,,No submission - Assignment is overdue by: 2 days,,10.00\n"
     ) == [
-        Student(ONE, "Student One", ("moodle:11", "login:one"), False),
-        Student(TWO, "Student Two", ("moodle:12", f"login:{TWO.lower()}"), True),
+        Student(ONE, "Student One", ("moodle:11", "login:one"), False, True),
+        Student(TWO, "Student Two", ("moodle:12", f"login:{TWO.lower()}"), True, True),
         Student("MOODLE-13", "", ("moodle:13",), None),
     ]
 
@@ -160,7 +161,7 @@ def zipped(content):
         (lambda: "SRN,Name\ns1,Student One\nS1,Student Two", "rows 2 and 3 give the id S1"),
         (lambda: "SRN\n1.2018E+11", "a spreadsheet has rounded"),
         (lambda: 'SRN,Name\ns1,"Student One\ns2,Student Two', "row 2 has a stray or unclosed"),
-        (lambda: "SRN\ns1".encode("utf-16"), "CSV UTF-8"),
+        (lambda: bytes(range(256)) * 9, "CSV UTF-8"),
         (lambda: saved(workbook(A=[["SRN"], [ONE]], B=[["SRN"], [TWO]])), "'A' and 'B'"),
         (lambda: zipped("not a workbook"), "not an xlsx workbook"),
         (lambda: zipped(" " * (MAX_BYTES + 1)), "over the limit"),

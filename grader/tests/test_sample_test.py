@@ -10,10 +10,10 @@ from at_home import PYTHONS
 from submissions import LAB, REFERENCE, ROOT, in_method, with_code
 
 from leafgrade.course.course import Course
-from leafgrade.judge.runner import Runner
+from leafgrade.grading.runner import Runner
+from leafgrade.grading.samples import cases_json, sample_tests
 from leafgrade.runtime.comparison import agrees
 from leafgrade.sandbox.confinement import for_own_files
-from leafgrade.student_kit.samples import cases_json, sample_tests
 
 SRN = "PES9UG99CS001"
 

@@ -11,7 +11,7 @@ import psutil
 import pytest
 from submissions import REFERENCE, graded, in_method, marks, write_class
 
-from leafgrade.judge.pool import usable_cores
+from leafgrade.grading.pool import usable_cores
 
 # About a third of a topic's CPU allowance, in one topic.
 SLOW = in_method(

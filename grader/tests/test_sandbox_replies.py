@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from msgspec.msgpack import Ext, encode
 from submissions import LAB
 
-from leafgrade.judge.answers import answer
-from leafgrade.judge.feedback import ExampleRun, Feedback
-from leafgrade.judge.runner import Runner
+from leafgrade.grading.answers import answer
+from leafgrade.grading.examples import ExampleRun, Examples
+from leafgrade.grading.runner import Runner
 from leafgrade.model import Crash
 from leafgrade.sandbox.confinement import choose
 from leafgrade.sandbox.protocol import LastWords, Loaded, Malformed, Reply, decode
@@ -51,34 +51,34 @@ def test_any_bytes_are_decoded_or_refused(payload, kind):
 @pytest.fixture(scope="module")
 def judge():
     with Runner(LAB, LAB.info.rules, choose(False)) as runner:
-        feedback = Feedback(runner)
-        answer(runner, [feedback.examples])
-        yield runner, feedback
+        examples = Examples(runner)
+        answer(runner, [examples.cases])
+        yield runner, examples
 
 
-def example_for(reply, runner, feedback):
-    run = ExampleRun(feedback.examples.outcomes(reply), set(), reply.printed)
-    return feedback.findings(runner, run, lost_marks=True).example
+def example_for(reply, runner, examples):
+    run = ExampleRun(examples.cases.outcomes(reply), set(), reply.printed)
+    return examples.diagnosis(runner, run, lost_marks=True).example
 
 
 @QUICK
 @given(DATA, st.booleans(), st.integers(-2, 99))
 def test_any_observation_is_judged_wrong(judge, value, under_right_names, place):
-    runner, feedback = judge
+    runner, examples = judge
     values = [
         dict.fromkeys(right, value) if under_right_names and type(right) is dict else value
-        for right in feedback.examples.expected
+        for right in examples.cases.expected
     ]
     reply = decode(
         encode(Reply(values, {place: Crash("passed", "", -5)} if place % 2 else {})), Reply
     )
-    assert feedback.examples.failure(reply).verdict != "passed"
-    assert example_for(reply, runner, feedback)
+    assert examples.cases.failure(reply).verdict != "passed"
+    assert example_for(reply, runner, examples)
 
 
 def test_a_deeply_nested_observation_is_judged_wrong(judge):
-    runner, feedback = judge
+    runner, examples = judge
     for depth in (70, 400, *range(800, 1000, 5)):
         with contextlib.suppress(Malformed):
             reply = decode(b"\x91\xdc\0\x38" + (b"\x91" * depth + b"\0") * 56, Reply)
-            assert example_for(reply, runner, feedback)
+            assert example_for(reply, runner, examples)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from leafgrade.course.solutions import completed
 from leafgrade.model import Result, Row
+from leafgrade.reports.similar import worded
 from leafgrade.similarity.fingerprints import Reader
 from leafgrade.similarity.groups import similar_groups
 from leafgrade.similarity.matching import Matcher, Work
@@ -61,7 +62,8 @@ def groups_in(sources, wrong=()):
         for srn in sources
     ]
     texts = {**sources, "the reference": REFERENCE}
-    return similar_groups(rows, lambda d: texts[d].encode(), SKELETON.encode(), "the reference")
+    groups = similar_groups(rows, lambda d: texts[d].encode(), SKELETON.encode(), "the reference")
+    return list(map(worded, groups))
 
 
 def members(groups):

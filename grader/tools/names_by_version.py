@@ -1,4 +1,4 @@
-"""Rewrites judge/names_by_version.txt from real installs of each Python and numpy.
+"""Rewrites grading/names_by_version.txt from real installs of each Python and numpy.
 
 python grader/tools/names_by_version.py FOLDER
 
@@ -12,7 +12,7 @@ import textwrap
 from collections import defaultdict
 from pathlib import Path
 
-TABLE = Path(__file__).parents[1] / "leafgrade/judge/names_by_version.txt"
+TABLE = Path(__file__).parents[1] / "leafgrade/grading/names_by_version.txt"
 PYTHONS = ["3.7", "3.8", "3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
 PYTHON_FOR_NUMPY = {
     **dict.fromkeys(["1.21", "1.22", "1.23", "1.24", "1.25", "1.26", "2.0", "2.1", "2.2"], "3.10"),
@@ -31,7 +31,7 @@ MODULES = {
         numpy.ma numpy.random numpy.testing numpy.typing numpy.exceptions
     """,
 }
-# Runs in each install. It prints names in the spelling of judge/versions.py.
+# Runs in each install. It prints names in the spelling of grading/versions.py.
 LIST_NAMES = r"""
 import importlib, inspect, json, os, pkgutil, re, sys, warnings
 warnings.simplefilter("ignore")

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from leafgrade.audit.mutants import Mutant, mutants_of
-from leafgrade.judge.answers import answer, with_floats
-from leafgrade.judge.case_set import CaseSet
-from leafgrade.judge.examiner import Examiner
-from leafgrade.judge.hypothesis_search import varied_cases
-from leafgrade.judge.pool import Pool
-from leafgrade.judge.runner import Runner
-from leafgrade.judge.tries import attempts, last_outcomes
+from leafgrade.grading.answers import answer, with_floats
+from leafgrade.grading.case_set import CaseSet
+from leafgrade.grading.examiner import Examiner
+from leafgrade.grading.hypothesis_search import varied_cases
+from leafgrade.grading.pool import Pool
+from leafgrade.grading.runner import Runner
+from leafgrade.grading.samples import GIVEN_CODE, sample_tests
+from leafgrade.grading.tries import last_outcomes, run_tries
 from leafgrade.model import Result
+from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.protocol import Reply
-from leafgrade.student_kit.samples import GIVEN_CODE, sample_tests
 
 SEEDS = 3
 SEARCHED_CASES = 60  # for each topic, against each mutant that keeps its marks
@@ -89,40 +90,41 @@ class Audit:
         self,
         claim: str,
         sources: dict[str, str],
-        check: Callable[[Runner, str, bytes], Iterator[str]],
+        check: Callable[[Runner, str, StudentCode], Iterator[str]],
     ) -> Check:
         def problems(runner: Runner, name: str) -> list[str]:
-            return [f"{name} {problem}" for problem in check(runner, name, sources[name].encode())]
+            code = StudentCode.of(sources[name].encode())
+            return [f"{name} {problem}" for problem in check(runner, name, code)]
 
         return Check(
             claim, sorted(p for _, found in self._pool.each(problems, sources) for p in found)
         )
 
-    def _is_right(self, runner: Runner, _: str, source: bytes) -> Iterator[str]:
+    def _is_right(self, runner: Runner, _: str, code: StudentCode) -> Iterator[str]:
         for seed, examiner in self._examiners.items():
-            result = examiner.result(runner, source)
+            result = examiner.result(runner, code)
             if result.load_failure or result.lost or result.needs_review:
                 yield f"loses marks on seed {seed}: {_lost(result)}"
-        if _fails_any(runner, source, [test.cases for test in self.samples]):
+        if _fails_any(runner, code, [test.cases for test in self.samples]):
             yield "fails the sample test"
 
-    def _is_blank(self, runner: Runner, _: str, source: bytes) -> Iterator[str]:
+    def _is_blank(self, runner: Runner, _: str, code: StudentCode) -> Iterator[str]:
         for seed, examiner in self._examiners.items():
-            result = examiner.result(runner, source)
+            result = examiner.result(runner, code)
             if result.load_failure:
                 yield _lost(result)
             elif passed := sorted(set(result.verdicts) - set(result.lost)):
                 yield f"passes {', '.join(passed)} on seed {seed}"
 
-    def _is_wrong(self, runner: Runner, _: str, source: bytes) -> Iterator[str]:
-        for seed in self._seeds_survived(runner, source):
+    def _is_wrong(self, runner: Runner, _: str, code: StudentCode) -> Iterator[str]:
+        for seed in self._seeds_survived(runner, code):
             yield f"gets full marks on seed {seed}"
-        if not _fails_any(runner, source, [test.cases for test in self.samples]):
+        if not _fails_any(runner, code, [test.cases for test in self.samples]):
             yield "passes the sample test"
 
-    def _is_known(self, runner: Runner, name: str, source: bytes) -> Iterator[str]:
-        yield from self._is_wrong(runner, name, source)
-        result = self._main.result(runner, source)
+    def _is_known(self, runner: Runner, name: str, code: StudentCode) -> Iterator[str]:
+        yield from self._is_wrong(runner, name, code)
+        result = self._main.result(runner, code)
         itself = {name, *self._lab.declared.mistakes[name].follows}
         if result.load_failure:
             yield _lost(result)
@@ -130,17 +132,17 @@ class Audit:
             instead = " ".join(result.mistakes)
             yield f"is diagnosed as {instead}" if instead else "shows on none of its examples"
 
-    def _seeds_survived(self, runner: Runner, source: bytes) -> list[int]:
+    def _seeds_survived(self, runner: Runner, code: StudentCode) -> list[int]:
         by_seed = self._examiners.items()
-        return [s for s, e in by_seed if not _fails_any(runner, source, list(e.topics.values()))]
+        return [s for s, e in by_seed if not _fails_any(runner, code, list(e.topics.values()))]
 
     def _mutants(self) -> Check:
         def survived(runner: Runner, mutant: Mutant) -> list[int]:
-            return self._seeds_survived(runner, mutant.source.encode())
+            return self._seeds_survived(runner, StudentCode.of(mutant.source.encode()))
 
         def differs(runner: Runner, mutant: Mutant) -> bool:
             return len(survivors[mutant]) < SEEDS or _fails_any(
-                runner, mutant.source.encode(), wider
+                runner, StudentCode.of(mutant.source.encode()), wider
             )
 
         mutants = mutants_of(self._lab.reference)
@@ -171,22 +173,24 @@ class Audit:
         return sets + [test.cases for test in self.samples if test.name != GIVEN_CODE]
 
 
-def _fails_any(runner: Runner, source: bytes, case_sets: list[CaseSet]) -> bool:
+def _fails_any(runner: Runner, code: StudentCode, case_sets: list[CaseSet]) -> bool:
     """Stops at the first set that fails for good, as most wrong files fail an early one."""
-    with runner.session(source) as session:
+    with runner.session(code) as session:
         replies = session.run([case_set.batch for case_set in case_sets])
         failed = (place for place, reply in enumerate(replies) if case_sets[place].failure(reply))
         first = next(failed, None)
     if first is None:
         return False
-    if any(last_outcomes(attempts(runner, source, {"first": case_sets[first]})).values()):
+    if any(last_outcomes(run_tries(runner, code, {"first": case_sets[first]})).values()):
         return True
-    return _fails_any(runner, source, case_sets[first + 1 :])
+    return _fails_any(runner, code, case_sets[first + 1 :])
 
 
 def _lost(result: Result) -> str:
     if result.needs_review:
         return result.version_needed or f"is taken for the lab {result.other_lab}"
     if failure := result.load_failure:
-        return f"does not load: {failure.located}"
+        return f"does not load: {failure.message}" + (
+            f" (line {failure.line})" if failure.line else ""
+        )
     return ", ".join(result.lost)

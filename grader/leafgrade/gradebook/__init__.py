@@ -1,1 +1,1 @@
-"""The output folder: its SQLite gradebook, and the files derived from it."""
+"""An assignment's record in SQLite, and the one rule from results and decisions to a mark."""

@@ -1,9 +1,7 @@
-"""Opens the gradebook's SQLite file: its schema, its lock and its failures."""
+"""Opens the gradebook's SQLite file: its lock, its migrations and its failures."""
 
-import os
 import sqlite3
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -12,74 +10,108 @@ import msgspec
 from leafgrade.errors import MachineFault, UserError
 
 FILE_NAME = "gradebook.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_MIGRATIONS = Path(__file__).with_name("migrations")
+_LOCK_NAME = "gradebook.lock"
+_LOCK_SECONDS = 1  # enough for another person's override to finish
+_MACHINE_ERRORS = ("disk is full", "disk I/O", "unable to open", "readonly", "locked")
 
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE sources (digest TEXT PRIMARY KEY, bytes BLOB NOT NULL);
-CREATE TABLE entries (json TEXT NOT NULL);
-CREATE TABLE results (digest TEXT PRIMARY KEY, key TEXT NOT NULL, json TEXT NOT NULL);
-CREATE TABLE decisions (number INTEGER PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE outputs (path TEXT, digest TEXT, PRIMARY KEY (path, digest)) WITHOUT ROWID;
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
-_LOCK_TRIES = 10
+
+class Busy(UserError):
+    """Another command is writing."""
+
+
+class OlderFormat(Exception):
+    """Only a writer can migrate it."""
 
 
 @contextmanager
-def connect(path: Path) -> Iterator[sqlite3.Connection]:
-    """A connection that no other process can share. The system frees it if this one is killed."""
-    try:
-        with closing(_locked(path)) as connection:
-            _prepare(connection, path)
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """One unchanging view, which no writer can hold up."""
+    with _explaining_failures(path), closing(_connect(path, for_writing=False)) as connection:
+        connection.execute("BEGIN")
+        if _version(connection, path) < FORMAT_VERSION:
+            raise OlderFormat
+        yield connection
+
+
+@contextmanager
+def writing(
+    path: Path, verify: Callable[[sqlite3.Connection], None], wait: bool
+) -> Iterator[sqlite3.Connection]:
+    """For one writer at a time. Nothing is written until all that is there has been read."""
+    with _explaining_failures(path), _lock(path.with_name(_LOCK_NAME), wait):
+        with closing(_connect(path, for_writing=False)) as connection:
+            version = _version(connection, path)
+            (problem,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+            if problem != "ok":
+                raise sqlite3.DatabaseError(problem.splitlines()[-1])
+            if version == FORMAT_VERSION:
+                verify(connection)
+        with closing(_connect(path, for_writing=True)) as connection:
+            if version < FORMAT_VERSION:
+                _migrate(connection, version)
+                verify(connection)
+                connection.commit()
+            # Readers then never wait, and a commit costs microseconds yet survives a kill.
+            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             yield connection
-    except sqlite3.OperationalError as error:
-        if "no such" in str(error):
-            raise _damaged(path, error) from error
-        raise MachineFault(
-            f"Cannot write {path}: {error}. Check that the disk has room and that you may write "
-            "there, then run the same command again. What was graded so far is kept."
-        ) from error
-    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
-        raise _damaged(path, error) from error
 
 
-def _locked(path: Path) -> sqlite3.Connection:
-    for _ in range(_LOCK_TRIES):
-        connection = sqlite3.connect(path, timeout=0)
+def _connect(path: Path, for_writing: bool) -> sqlite3.Connection:
+    # On closing, SQLite would copy a crashed writer's log into the file, even a damaged one.
+    keeps_the_log = not for_writing and Path(f"{path}-wal").exists()
+    mode = "ro" if keeps_the_log else "rwc"
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True, timeout=30)
+
+
+@contextmanager
+def _lock(path: Path, wait: bool) -> Iterator[None]:
+    """An empty database serves: it locks on every system, and a kill frees it."""
+    with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS if wait else 0)) as lock:
         try:
-            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT;")
-        except sqlite3.Error as error:
-            connection.close()
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE;")
+        except sqlite3.OperationalError as error:
             if "locked" not in str(error):
                 raise
-            time.sleep(0.05 + os.getpid() % 16 / 1000)  # unequal, so that one of two starters wins
-        else:
-            return connection
-    raise UserError(
-        f"Another leafgrade command is using {path.parent}. Run this one when it has finished."
-    )
+            raise Busy(
+                f"Another leafgrade command is writing to {path.parent}. Run this one when it has "
+                "finished."
+            ) from None
+        yield
 
 
-def _prepare(connection: sqlite3.Connection, path: Path) -> None:
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
+def _version(connection: sqlite3.Connection, path: Path) -> int:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
         raise UserError(
-            f"{path} has format version {version}, from a newer leafgrade; this one reads version "
-            f"{FORMAT_VERSION}. Upgrade leafgrade, or choose another folder with --out."
+            f"{path} has format version {version}, from a newer leafgrade; this one reads up to "
+            f"version {FORMAT_VERSION}. Upgrade leafgrade, or choose another folder with --out."
         )
-    if version == 0 and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-        raise _damaged(path, "it is some other database")
-    # A commit then costs microseconds, and still survives the process being killed.
-    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-    if version == 0:
-        connection.executescript(_SCHEMA)
+    if version <= 0 and (version or connection.execute("SELECT 1 FROM sqlite_master").fetchone()):
+        raise sqlite3.DatabaseError("it is some other database")
+    return version
 
 
-def _damaged(path: Path, cause: object) -> UserError:
-    return UserError(
-        f"{path} is damaged or is not a gradebook ({cause}). Restore it from a backup, or grade "
-        "the downloads again into another folder with --out. Any overrides are in overrides.log."
-    )
+def _migrate(connection: sqlite3.Connection, version: int) -> None:
+    """In one transaction, left open. After a kill, the file is whole in its old format."""
+    numbers = range(version + 1, FORMAT_VERSION + 1)
+    steps = "".join((_MIGRATIONS / f"{number}.sql").read_text("utf-8") for number in numbers)
+    connection.executescript(f"BEGIN IMMEDIATE; {steps} PRAGMA user_version = {FORMAT_VERSION};")
+
+
+@contextmanager
+def _explaining_failures(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
+        if any(words in str(error) for words in _MACHINE_ERRORS):
+            raise MachineFault(
+                f"Cannot write {path}: {error}. Check that the disk has room and that you may "
+                "write there, then run the same command again. What was graded so far is kept."
+            ) from error
+        raise UserError(
+            f"{path} is damaged or is not a gradebook ({str(error)[:100]}). Restore it from a "
+            "backup, or grade the downloads again into another folder with --out. Any overrides "
+            "are in overrides.log."
+        ) from error

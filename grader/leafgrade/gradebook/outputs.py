@@ -1,13 +1,14 @@
 """Writes the output folder's files: whole, only when changed, and never over the TA's own."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 
 from leafgrade.errors import MachineFault, UserError
-from leafgrade.gradebook.store import Gradebook, digest_of
+from leafgrade.gradebook.store import Gradebook
+from leafgrade.intake.file import digest_of
 
 _BATCH = 200
 
@@ -39,9 +40,12 @@ def refuse_to_overwrite(out: Path, paths: Iterable[str], ours: set[tuple[str, st
             )
 
 
-def write_outputs(book: Gradebook, files: Iterable[tuple[str, bytes]]) -> list[tuple[str, str]]:
-    """Makes `files` our files in the folder. Returns each that the TA edited, and its new name."""
-    ours, current, kept = book.outputs(), set(), []
+def write_outputs(
+    book: Gradebook, files: Iterable[tuple[str, bytes]], unchanged: Collection[str]
+) -> list[tuple[str, str]]:
+    """Makes these our files in the folder. Returns each that the TA edited, and its new name."""
+    ours, kept = book.outputs(), []
+    current = {(path, digest) for path, digest in ours if path in unchanged}
     folders = {""}
     files = iter(files)
     try:

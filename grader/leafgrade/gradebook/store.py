@@ -1,27 +1,28 @@
 """The gradebook: all that is known of one assignment. Every other output is derived from it."""
 
-import hashlib
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
 
-import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from leafgrade import settings
 from leafgrade.errors import UserError
-from leafgrade.gradebook.database import FILE_NAME, connect
-from leafgrade.gradebook.decision import Decision
-from leafgrade.intake.entry import Entry
-from leafgrade.model import LabInfo, Result, Rules, SimilarGroup, Status
-from leafgrade.tables.roster import Student
+from leafgrade.gradebook import database
+from leafgrade.gradebook.table import Table, as_record
+from leafgrade.intake.file import File, digest_of
+from leafgrade.intake.hand_ins import HandIn
+from leafgrade.model import LabInfo, Result, Row, Rules, SimilarGroup, Student
+from leafgrade.notes import Decision
+from leafgrade.runtime.student_code import StudentCode
 
-T = TypeVar("T")
 
-
-class Assignment(msgspec.Struct, frozen=True):
+class Assignment(Struct, frozen=True):
     """What the last `grade` was given. Paths are absolute, and bytes because any name must fit."""
 
     lab: LabInfo
@@ -29,32 +30,41 @@ class Assignment(msgspec.Struct, frozen=True):
     result_key: str
     course: bytes | None = None
     roster_file: bytes | None = None
-    sources: tuple[bytes, ...] = ()
+    downloads: tuple[bytes, ...] = ()
     runs: int = 0
     made_up: bool = False
-
-
-Marks = dict[str, tuple[Status, float | None]]
-
-
-def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    # The digest of the settings under which the marks were written; empty if they are out of date.
+    published_settings: str = ""
 
 
 def holds_gradebook(folder: str | Path) -> bool:
-    return os.path.isfile(os.path.join(folder, FILE_NAME))
+    return os.path.isfile(os.path.join(folder, database.FILE_NAME))
 
 
 class Gradebook:
-    """Each `save_` method commits, along with any sources added before it."""
+    """Each `save_` method commits, along with anything added before it."""
 
     def __init__(self, out: Path, connection: sqlite3.Connection) -> None:
         self.out, self._db = out, connection
-        self.last = self._fact("assignment", Assignment)  # None until the first run has saved
+        self._tables: dict[str, Table] = {}
+        # None until the first run has saved.
+        self.last = next(iter(self._table("assignment").read(Assignment)), None)
 
     @classmethod
     @contextmanager
-    def open(cls, out: Path, create: bool = False) -> Iterator["Gradebook"]:
+    def read(cls, out: Path) -> Iterator["Gradebook"]:
+        if not holds_gradebook(out):
+            raise _nothing_graded(out)
+        try:
+            with database.reading(out / database.FILE_NAME) as connection:
+                yield cls(out, connection)
+        except database.OlderFormat:
+            with cls.write(out) as book:
+                yield book
+
+    @classmethod
+    @contextmanager
+    def write(cls, out: Path, create: bool = False, wait: bool = True) -> Iterator["Gradebook"]:
         """Holds the folder's lock until the block ends."""
         if create:
             try:
@@ -65,17 +75,42 @@ class Gradebook:
                 ) from error
         elif not holds_gradebook(out):
             raise _nothing_graded(out)
-        with connect(out / FILE_NAME) as connection:
-            book = cls(out, connection)
-            if book.last is None and not create:
-                raise _nothing_graded(out)
-            yield book
+        path = out / database.FILE_NAME
+        with database.writing(
+            path, lambda connection: cls(out, connection)._verify(), wait
+        ) as connection:
+            yield cls(out, connection)
+
+    def _verify(self) -> None:
+        for digest, content in self._db.execute("SELECT digest, bytes FROM contents"):
+            if not isinstance(content, bytes) or digest_of(content) != digest:
+                raise sqlite3.DatabaseError("a submission in it has changed")
+        for read in (
+            self.files,
+            self.roster,
+            self.decisions,
+            self.similar,
+            self.rows,
+            self.outputs,
+        ):
+            read()
+
+    def _table(self, name: str) -> Table:
+        if name not in self._tables:
+            self._tables[name] = Table(self._db, name)
+        return self._tables[name]
+
+    # The assignment
 
     @property
     def assignment(self) -> Assignment:
         if self.last is None:
             raise _nothing_graded(self.out)
         return self.last
+
+    @property
+    def next_run(self) -> int:
+        return self.last.runs + 1 if self.last else 1
 
     @property
     def lab(self) -> LabInfo:
@@ -89,66 +124,119 @@ class Gradebook:
     def read_settings(self) -> settings.Settings:
         return settings.read(self.out / settings.FILE_NAME, self.lab)
 
-    def add_source(self, data: bytes) -> str:
+    def _save_assignment(self, assignment: Assignment) -> None:
+        self._table("assignment").make_equal_to([assignment])
+        self._db.commit()
+        self.last = assignment
+
+    # What was handed in
+
+    def add_content(self, data: bytes) -> str:
         digest = digest_of(data)
-        self._db.execute("INSERT OR IGNORE INTO sources VALUES (?, ?)", (digest, data))
+        self._db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (digest, data))
+        self._add_submission(digest, {"": digest})
         return digest
 
-    def source(self, digest: str) -> bytes:
-        row = self._db.execute("SELECT bytes FROM sources WHERE digest = ?", (digest,)).fetchone()
+    def content(self, digest: str) -> bytes:
+        row = self._db.execute("SELECT bytes FROM contents WHERE digest = ?", (digest,)).fetchone()
         if row is None:
             raise sqlite3.DatabaseError("a submission is missing from it")
         return bytes(row[0])
 
-    def entries(self) -> list[Entry]:
-        return self._records("SELECT json FROM entries ORDER BY rowid", Entry)
+    def code(self, submission: str) -> StudentCode:
+        query = "SELECT name, content FROM submission_files WHERE submission = ?"
+        digests = dict(self._db.execute(query, (submission,)))
+        solution = self.content(digests.pop("", submission))
+        return StudentCode.of(solution, {name: self.content(d) for name, d in digests.items()})
+
+    def files(self) -> list[File]:
+        return self._table("files").read(File)
 
     def roster(self) -> list[Student]:
-        return self._fact("roster", list[Student]) or []
+        return self._table("roster").read(Student)
 
-    def save_class(
-        self, assignment: Assignment, entries: list[Entry], roster: list[Student]
-    ) -> None:
-        self._set_fact("assignment", assignment)
-        self._set_fact("roster", roster)
-        self._db.execute("DELETE FROM entries")
-        self._db.executemany("INSERT INTO entries VALUES (?)", ((_json(e),) for e in entries))
+    def save_class(self, assignment: Assignment, files: list[File], roster: list[Student]) -> None:
+        self._table("files").make_equal_to(files)
+        self._table("roster").make_equal_to(roster)
+        self._save_assignment(assignment)
+
+    def save_submissions(self, hand_ins: Iterable[HandIn]) -> None:
+        owned = [(h.owner.srn, submission) for h in hand_ins for submission in h.submissions]
+        rows = ({"srn": srn, "digest": s.digest, "file": s.file.id} for srn, s in owned)
+        self._table("submissions").make_equal_to(rows)
+        for _, submission in owned:
+            if submission.helpers:
+                self._add_submission(submission.digest, submission.digests)
         self._db.commit()
-        self.last = assignment
+
+    def _add_submission(self, digest: str, files: dict[str, str]) -> None:
+        rows = [(digest, name, content) for name, content in files.items()]
+        self._db.executemany("INSERT OR IGNORE INTO submission_files VALUES (?, ?, ?)", rows)
+
+    # What the sandbox found
+
+    @cached_property
+    def _results(self) -> dict[str, tuple[str, Result]]:
+        stored = self._table("results").fields()
+        return {row["submission"]: (row["key"], as_record(row, Result)) for row in stored}
 
     def results(self) -> dict[str, Result]:
-        """By digest: those that hold under the last run's key."""
-        decode = msgspec.json.Decoder(Result).decode
-        query = "SELECT digest, json FROM results WHERE key = ?"
-        return {
-            d: decode(text) for d, text in self._db.execute(query, (self.assignment.result_key,))
-        }
+        """By submission: those that hold under the last run's key."""
+        current = self.assignment.result_key
+        return {digest: result for digest, (key, result) in self._results.items() if key == current}
 
-    def save_result(self, digest: str, result: Result) -> None:
-        row = (digest, self.assignment.result_key, _json(result))
-        self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
+    def save_result(self, submission: str, result: Result) -> None:
+        key = self.assignment.result_key
+        self._table("results").put(result, submission=submission, key=key)
         self._db.commit()
-
-    def decisions(self) -> list[Decision]:
-        return self._records("SELECT json FROM decisions ORDER BY number", Decision)
-
-    def save_decision(self, decision: Decision) -> None:
-        self._db.execute("INSERT INTO decisions (json) VALUES (?)", (_json(decision),))
-        self._db.commit()
+        self._results[submission] = key, result
 
     def similar(self) -> list[SimilarGroup]:
-        return self._fact("similar", list[SimilarGroup]) or []
+        return self._table("similar_groups").read(SimilarGroup)
 
     def save_similar(self, groups: list[SimilarGroup]) -> None:
-        self._set_fact("similar", groups)
+        self._db.execute("DELETE FROM similar_groups")
+        self._table("similar_groups").make_equal_to(groups)
         self._db.commit()
 
-    def published_marks(self) -> Marks:
-        return self._fact("marks", Marks) or {}
+    # What staff decided
 
-    def save_published_marks(self, marks: Marks) -> None:
-        self._set_fact("marks", marks)
-        self._db.commit()
+    def decisions(self) -> list[Decision]:
+        comments = dict(self._db.execute("SELECT decision, comment FROM comments"))
+        stored = self._table("decisions").read(Decision)
+        return [replace(d, comment=comments.get(d.number, "")) for d in stored]
+
+    def save_decision(self, decision: Decision) -> None:
+        self._table("decisions").put(decision)
+        if decision.comment:
+            self._table("comments").put(decision, decision=decision.number)
+        self._save_assignment(replace(self.assignment, published_settings=""))
+
+    # What follows from it all
+
+    def rows(self) -> list[Row]:
+        """As they were last written to marks.csv."""
+        students = {fields["srn"]: fields for fields in self._table("students").fields()}
+        scores: dict[str, dict[str, float]] = defaultdict(dict)
+        for srn, item, score in self._db.execute("SELECT srn, item, score FROM item_scores"):
+            scores[srn][item] = score
+        results, rows = self._results, []
+        for fields in self._table("marks").fields():
+            row = as_record(students.get(fields["srn"], {}) | fields, Row)
+            result = results[row.digest][1] if row.digest in results and scores[row.srn] else None
+            rows.append(replace(row, topic_scores=scores[row.srn], result=result))
+        return sorted(rows, key=lambda row: row.srn.upper())
+
+    def save_rows(self, changed: list[Row], gone: Collection[str], settings_digest: str) -> None:
+        srns = [(srn,) for srn in [*gone, *(row.srn for row in changed)]]
+        for table in ("item_scores", "marks", "students"):
+            self._db.executemany(f"DELETE FROM {table} WHERE srn = ?", srns)
+        for row in changed:
+            for table in ("students", "marks"):
+                self._table(table).put(replace(row, result=None, topic_scores={}))
+        scores = [(row.srn, *item) for row in changed for item in row.topic_scores.items()]
+        self._db.executemany("INSERT INTO item_scores VALUES (?, ?, ?)", scores)
+        self._save_assignment(replace(self.assignment, published_settings=settings_digest))
 
     def outputs(self) -> set[tuple[str, str]]:
         """The path and digest of each file that we wrote, or were about to."""
@@ -160,21 +248,6 @@ class Gradebook:
         self._db.executemany("INSERT OR IGNORE INTO outputs VALUES (?, ?)", add)
         self._db.executemany("DELETE FROM outputs WHERE path = ? AND digest = ?", remove)
         self._db.commit()
-
-    def _records(self, query: str, kind: type[T]) -> list[T]:
-        decode = msgspec.json.Decoder(kind).decode
-        return [decode(text) for (text,) in self._db.execute(query)]
-
-    def _fact(self, name: str, kind: type[T]) -> T | None:
-        row = self._db.execute("SELECT json FROM facts WHERE name = ?", (name,)).fetchone()
-        return msgspec.json.decode(row[0], type=kind) if row else None
-
-    def _set_fact(self, name: str, value: Any) -> None:
-        self._db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", (name, _json(value)))
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
 
 
 def _nothing_graded(out: Path) -> UserError:

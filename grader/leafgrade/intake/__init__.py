@@ -1,1 +1,1 @@
-"""From downloads as the platforms hand them out to a list of entries."""
+"""Downloads and a roster in; each student's submissions out."""

@@ -2,19 +2,19 @@
 
 import re
 
-from leafgrade.intake.entry import Kind
+from leafgrade.intake.file import Kind
 
 NOT_PYTHON = "not a Python file"
+BY_A_TOOL = "made by the operating system or a tool"
 
 _COPY_MARK = r"(?:[ _\d()-]|copy)*(?: - [^.]*)?"
 _SAMPLE_TEST = re.compile(rf"sample[ _-]?tests?{_COPY_MARK}\.py(?:\.txt)?")
 _HANDOUT = rf"(?:handout|readme|instructions|%s){_COPY_MARK}\.(?:pdf|md|html|docx?)"
 _SYSTEM_FILE = re.compile(r"\._.*|\.ds_store|thumbs\.db|desktop\.ini|\.git.*|.*\.swp|.*~")
-_PYTHON = re.compile(r".*\.py[3w]?(?:\.txt)?", re.DOTALL)
+_PYTHON = re.compile(r".*\.(?:py[3w]?|ipynb)(?:\.txt|\.json)?", re.DOTALL)
 _UNOPENED = ("rar", "7z", "tar", "gz", "tgz", "bz2", "xz")
 _DOCUMENTS = {
     "pdf": "a PDF",
-    "ipynb": "a notebook",
     **dict.fromkeys(("doc", "docx", "odt", "rtf", "pages"), "a word-processor document"),
 }
 
@@ -23,7 +23,7 @@ def kind_of(name: str, lab_name: str) -> tuple[Kind, str]:
     """A file's kind, and the reason if it is not code."""
     name = name.lower().strip()
     if _SYSTEM_FILE.fullmatch(name):
-        return "litter", "made by the operating system or a tool"
+        return "system", BY_A_TOOL
     if _SAMPLE_TEST.fullmatch(name):
         return "other", "the sample test, not a solution"
     if _PYTHON.fullmatch(name):
@@ -40,4 +40,4 @@ def kind_of(name: str, lab_name: str) -> tuple[Kind, str]:
 
 def may_be_code(name: str) -> bool:
     """Whether only the content can tell, as with `<SRN>`, `<SRN>.txt` and `<SRN>.py (1)`."""
-    return "." not in name or bool(re.search(r"\.txt$|\.py[ (]", name, re.IGNORECASE))
+    return "." not in name or bool(re.search(r"\.txt$|\.(?:py|ipynb)[ (]", name, re.IGNORECASE))

@@ -4,6 +4,8 @@ from leafgrade.intake.members import Member
 
 MB = 1_000_000
 MAX_SOURCE_BYTES = 1 * MB
+MAX_NOTEBOOK_BYTES = 30 * MB  # with its outputs
+MAX_METADATA_BYTES = 200 * MB
 MAX_ZIP_DEPTH = 3
 MAX_STUDENT_FILES = 200  # in a student's zip, with all the zips inside it
 MAX_STUDENT_BYTES = 50 * MB
@@ -13,7 +15,7 @@ MAX_GROWTH = 100  # times the packed size
 
 
 class Refused(Exception):
-    """A whole zip is not read. The message says why."""
+    """A file or a whole zip is not read. The message says why."""
 
 
 class Allowance:
@@ -56,9 +58,10 @@ def without_bombs(members: list[Member], zip_size: int) -> list[Member]:
 
 
 def _size_to_read(members: list[Member]) -> int:
-    return sum(
-        member.size
-        for member in members
-        if not member.refusal
-        and member.size <= (MAX_STUDENT_BYTES if member.is_zip else MAX_SOURCE_BYTES)
-    )
+    return sum(m.size for m in members if not m.refusal and m.size <= largest_read(m))
+
+
+def largest_read(member: Member) -> int:
+    if member.is_zip:
+        return MAX_STUDENT_BYTES
+    return MAX_NOTEBOOK_BYTES if ".ipynb" in member.parts[-1].lower() else MAX_SOURCE_BYTES

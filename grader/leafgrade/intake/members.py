@@ -29,7 +29,7 @@ class Member(NamedTuple):
     size: int
     open: Callable[[], IO[bytes]]
     refusal: str = ""
-    litter: str = ""  # why it is not worth a look
+    is_tool_folder: bool = False
     packed: int = 0  # its size in a zip
 
     @property
@@ -57,7 +57,7 @@ def on_disk(
         if stat.S_ISREG(status.st_mode):
             yield Member(parts, status.st_size, member.open)
         elif parts[-1] in TOOL_FOLDERS:
-            yield member._replace(litter="a folder made by a tool")
+            yield member._replace(is_tool_folder=True)
         elif stat.S_ISLNK(status.st_mode):
             yield member._replace(refusal=_LINK)
         elif not stat.S_ISDIR(status.st_mode):
@@ -85,7 +85,7 @@ def in_zip(archive: zipfile.ZipFile, parts: tuple[str, ...]) -> Iterator[Member]
             yield member._replace(refusal=_refusal(info, name, inner), packed=info.compress_size)
         elif inner[:tool] not in tool_folders:
             tool_folders.add(inner[:tool])
-            yield Member(parts + inner[:tool], 0, member.open, litter="a folder made by a tool")
+            yield Member(parts + inner[:tool], 0, member.open, is_tool_folder=True)
 
 
 def _name(info: zipfile.ZipInfo) -> str:

@@ -1,1 +1,1 @@
-"""Standings, written out: marks.csv, the class report, feedback and the terminal's summary."""
+"""The sentences and pages that people read, made from records. Nothing here prints."""

@@ -1,44 +1,85 @@
 """A student's feedback as plain text."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from textwrap import fill, indent
 
-from leafgrade.model import FailingExample, LabInfo, Row
+from leafgrade.model import Explanation, FailingExample, LabInfo, Row, TopicInfo
 from leafgrade.reports.findings import (
     HOW_TO_RUN,
     NO_EXAMPLE,
     NOT_RECOGNISED,
-    Example,
-    Explanation,
+    VERDICT_WORDS,
     Feedback,
     Findings,
-    Stop,
+    ShownCause,
+    ShownCrash,
+    ShownExample,
     TopicMark,
     feedback_for,
-    stop_of,
+    shown_crash,
 )
+from leafgrade.reports.notes import row_note
 from leafgrade.reports.text import number, safe
+from leafgrade.runtime.student_code import StudentCode
 
 
-def feedback_text(lab: LabInfo, points: dict[str, float], row: Row, source: bytes) -> str:
-    return as_text(feedback_for(lab, points, row, source))
+def feedback_text(lab: LabInfo, points: dict[str, float], row: Row, code: StudentCode) -> str:
+    return as_text(feedback_for(lab, points, row, code))
 
 
-def example_text(example: FailingExample, source: bytes) -> str:
-    return safe(_example_text(Example(example, stop_of(example.crash, source))))
+def example_text(example: FailingExample, code: StudentCode) -> str:
+    return safe(_example_text(ShownExample(example, shown_crash(example.crash, code))))
+
+
+def explanation_text(explanation: Explanation) -> Iterator[str]:
+    lab, code, (row,) = explanation.standings.lab, explanation.code, explanation.standings.rows
+    yield feedback_text(lab, explanation.standings.points, row, code)
+    if helpers := [piece.file for piece in code.pieces if piece.file]:
+        yield f"It was run with the helpers {', '.join(helpers)}."
+    if row.notes:
+        yield f"Note for staff: {row_note(row.srn, row.notes)}"
+    elif row.result and row.result.version_needed:
+        yield f"In a class, this file would wait for review. {row.result.version_needed}"
+    if explanation.beyond_the_marks:
+        yield "The marks stand, but a wider search found a case that fails:\n"
+        yield example_text(explanation.beyond_the_marks, code)
+    if explanation.graded_failures:
+        yield "\nFOR STAFF ONLY: these are graded cases. Do not pass them on."
+    for topic in lab.topics:
+        if topic.id in explanation.graded_failures:
+            failure = explanation.graded_failures[topic.id]
+            yield f"\n== {topic.title}"
+            yield example_text(failure, code) if failure else "Run by itself, this topic passes."
+
+
+def topic_failure(explanation: Explanation, topic: TopicInfo) -> str:
+    """Why a topic is lost, as pytest shows it. Empty if it is earned."""
+    result, code = explanation.standings.rows[0].result, explanation.code
+    assert result
+    if result.verdicts.get(topic.id) == "passed":
+        return ""
+    if result.version_needed:
+        return safe(f"needs review: {result.version_needed}")
+    if crash := shown_crash(result.load_failure, code):
+        return safe(f"did not load: {_crash_text(crash)}")
+    case = explanation.graded_failures[topic.id]
+    words = f"{VERDICT_WORDS[result.verdicts[topic.id]]}. {topic.rule}"
+    return f"{words}\n\n{example_text(case, code) if case else ''}"
 
 
 def as_text(feedback: Feedback) -> str:
     lines = [feedback.lab_title, f"Feedback for {feedback.student}", ""]
     lines += [f"Mark: {feedback.mark}"] if feedback.mark else []
-    return safe("\n".join([*lines, *feedback.remarks, ""])) + _findings_text(feedback.findings)
+    lines += [*feedback.remarks, *(f"From course staff: {text}" for text in feedback.comments)]
+    return safe("\n".join([*lines, ""])) + _findings_text(feedback.findings)
 
 
 @lru_cache(maxsize=512)
 def _findings_text(findings: Findings) -> str:
     sections = []
     if findings.load_failure:
-        sections.append(("Your file did not load", _stop_text(findings.load_failure)))
+        sections.append(("Your file did not load", _crash_text(findings.load_failure)))
     if findings.topics:
         sections.append(("Mark by topic", _topics_text(findings.topics)))
     if findings.failed:
@@ -63,7 +104,7 @@ def _topics_text(topics: tuple[TopicMark, ...]) -> str:
     return "\n".join(lines)
 
 
-def _cause_text(position: int, cause: Explanation) -> str:
+def _cause_text(position: int, cause: ShownCause) -> str:
     lines = [f"{position}. {cause.mistake.title}", _wrapped(cause.mistake.explanation, "   ")]
     lines += [_wrapped(later.title, "   It leads to: ") for later in cause.consequences]
     if cause.example:
@@ -72,18 +113,18 @@ def _cause_text(position: int, cause: Explanation) -> str:
 
 
 @lru_cache(maxsize=512)
-def _example_text(example: Example) -> str:
+def _example_text(example: ShownExample) -> str:
     parts = [f"{example.case.title}\n{HOW_TO_RUN}", example.case.script.rstrip()]
     for wrong in example.case.differences:
         expected, got = indent(wrong.expected, "    "), indent(wrong.got, "    ")
         parts.append(f"{wrong.name}\n  expected:\n{expected}\n  got:\n{got}")
-    if example.stop:
-        parts.append(_stop_text(example.stop))
+    if example.crash:
+        parts.append(_crash_text(example.crash))
     return "\n\n".join(parts)
 
 
-def _stop_text(stop: Stop) -> str:
-    return f"{stop.place}:\n    {stop.code}\n{stop.message}" if stop.place else stop.message
+def _crash_text(crash: ShownCrash) -> str:
+    return f"{crash.place}:\n    {crash.code}\n{crash.message}" if crash.place else crash.message
 
 
 @lru_cache(maxsize=512)

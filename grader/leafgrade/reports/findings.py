@@ -1,21 +1,32 @@
 """What a student is told about a file, before it is laid out as text or as a page.
 
-Students get these words, so they never draw on `Row.note` or on another row.
+Students get these words, so they never draw on staff's notes or on another row.
 """
 
 from msgspec import Struct
 
 from leafgrade.model import (
-    VERDICT_WORDS,
     Crash,
     FailingExample,
     LabInfo,
     MistakeInfo,
     Result,
     Row,
+    Verdict,
 )
-from leafgrade.reports.text import number, source_lines
+from leafgrade.reports.notes import sentence
+from leafgrade.reports.text import number
+from leafgrade.runtime.student_code import StudentCode, title
 
+VERDICT_WORDS: dict[Verdict, str] = {
+    "passed": "passed",
+    "wrong": "wrong result",
+    "error": "raised an error",
+    "out-of-time": "ran out of time",
+    "out-of-memory": "ran out of memory",
+    "stopped": "ended its process or broke a sandbox limit",
+}
+NO_CODE = StudentCode.of(b"")
 NOT_RECOGNISED = "Cause not recognised: what your file does matches no mistake that we know."
 NO_EXAMPLE = "The search for a small failing example found none. The rules above say what to check."
 HOW_TO_RUN = "Paste these lines at the end of your file and run it."
@@ -34,7 +45,7 @@ class TopicMark(Struct, frozen=True):
         return self.verdict == VERDICT_WORDS["passed"]
 
 
-class Stop(Struct, frozen=True):
+class ShownCrash(Struct, frozen=True):
     """A crash, with the student's own line."""
 
     message: str
@@ -43,24 +54,24 @@ class Stop(Struct, frozen=True):
     code: str = ""
 
 
-class Example(Struct, frozen=True):
+class ShownExample(Struct, frozen=True):
     case: FailingExample
-    stop: Stop | None
+    crash: ShownCrash | None
 
 
-class Explanation(Struct, frozen=True):
+class ShownCause(Struct, frozen=True):
     mistake: MistakeInfo
     consequences: tuple[MistakeInfo, ...]
-    example: Example | None  # None also when it is the smallest one, which is shown anyway
+    example: ShownExample | None  # None also when it is the smallest one, which is shown anyway
 
 
 class Findings(Struct, frozen=True):
     """All that follows the mark. Many students share one, so its renderings are cached."""
 
-    load_failure: Stop | None = None
+    load_failure: ShownCrash | None = None
     topics: tuple[TopicMark, ...] = ()
-    causes: tuple[Explanation, ...] = ()
-    example: Example | None = None
+    causes: tuple[ShownCause, ...] = ()
+    example: ShownExample | None = None
     advisories: tuple[str, ...] = ()
 
     @property
@@ -74,42 +85,52 @@ class Feedback(Struct, frozen=True):
     mark: str  # such as "7 / 10"; empty while undecided
     remarks: tuple[str, ...]
     findings: Findings = Findings()
+    comments: tuple[str, ...] = ()  # from staff
 
 
-def feedback_for(lab: LabInfo, points: dict[str, float], row: Row, source: bytes) -> Feedback:
+def feedback_for(lab: LabInfo, points: dict[str, float], row: Row, code: StudentCode) -> Feedback:
     student = f"{row.srn} ({row.name})" if row.name else row.srn
     if row.status == "needs-review":
         # Until someone decides, the file may be another student's.
         waiting = "Course staff need to look at this submission. Its mark and feedback will follow."
         return Feedback(lab.title, student, "", (waiting,))
     mark = f"{number(row.score)} / {number(row.max_score)}"
-    findings = _findings(lab, points, row, row.result, source) if row.result else Findings()
-    return Feedback(lab.title, student, mark, tuple(_remarks(row)), findings)
+    findings = _findings(lab, points, row, row.result, code) if row.result else Findings()
+    for note in row.notes:
+        if note.kind == "no-code":
+            findings = Findings(ShownCrash(sentence(note)))
+    return Feedback(lab.title, student, mark, tuple(_remarks(row)), findings, tuple(row.comments))
 
 
 def _remarks(row: Row) -> list[str]:
     remarks = []
     if row.status == "missing":
         remarks.append("No file was received from you.")
-    if row.raw_score is not None and (row.overridden or row.penalty) and row.result:
+    if (
+        row.raw_score is not None
+        and (row.overridden or row.penalty or row.adjustment)
+        and row.result
+    ):
         remarks.append(f"Your file earned {number(row.raw_score)}.")
     if row.overridden:
         remarks.append("Course staff set this mark.")
     elif row.penalty:
         remarks.append(f"A late penalty of {number(row.penalty)} was taken off.")
+    if row.adjustment:
+        remarks.append(f"Course staff adjusted the mark by {row.adjustment:+g}.")
     return remarks
 
 
 def _findings(
-    lab: LabInfo, points: dict[str, float], row: Row, result: Result, source: bytes
+    lab: LabInfo, points: dict[str, float], row: Row, result: Result, code: StudentCode
 ) -> Findings:
     known = {mistake.id: mistake for mistake in lab.mistakes} if result.causes else {}
 
     def described(mistake: str) -> MistakeInfo:
         return known.get(mistake) or MistakeInfo(mistake, mistake, "")
 
-    def quoted(case: FailingExample | None) -> Example | None:
-        return Example(case, stop_of(case.crash, source)) if case else None
+    def quoted(case: FailingExample | None) -> ShownExample | None:
+        return ShownExample(case, shown_crash(case.crash, code)) if case else None
 
     topics = tuple(
         TopicMark(
@@ -123,25 +144,25 @@ def _findings(
         if topic.id in result.verdicts
     )
     causes = tuple(
-        Explanation(
+        ShownCause(
             described(cause.mistake),
             tuple(map(described, cause.consequences)),
             quoted(cause.example) if cause.example != result.example else None,
         )
         for cause in result.causes
     )
-    load_failure = stop_of(result.load_failure, source)
+    load_failure = shown_crash(result.load_failure, code)
     return Findings(load_failure, topics, causes, quoted(result.example), result.advisories)
 
 
-def stop_of(crash: Crash | None, source: bytes) -> Stop | None:
+def shown_crash(crash: Crash | None, code: StudentCode) -> ShownCrash | None:
     if crash is None:
         return None
     message = crash.message or f"Your code {VERDICT_WORDS[crash.verdict]}."
-    lines = source_lines(source)
-    if crash.line is None or not 0 < crash.line <= len(lines):
-        return Stop(message)
-    place = f"Line {crash.line} of your file"
+    if not (crash.line and code.line(crash.line)):
+        return ShownCrash(message)
+    piece, line = code.locate(crash.line)
+    place = f"Line {line} of {title(piece) or 'your file'}"
     if crash.function and crash.function != "<module>":
         place += f", in {crash.function}"
-    return Stop(message, place, crash.line, lines[crash.line - 1].strip()[:_LONGEST_QUOTE])
+    return ShownCrash(message, place, crash.line, code.line(crash.line)[:_LONGEST_QUOTE])

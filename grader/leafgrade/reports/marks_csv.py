@@ -5,6 +5,7 @@ import io
 import re
 
 from leafgrade.model import Row, Standings
+from leafgrade.reports.notes import row_note
 from leafgrade.reports.text import number, safe
 
 # Where a spreadsheet would start a formula. In some locales it also splits cells at ";".
@@ -35,7 +36,7 @@ def _cells(row: Row, topics: list[str]) -> list[str]:
         number(row.max_score),
         row.status,
         _text(" ".join(result.mistakes)) if result else "",
-        _text(row.note),
+        _text(row_note(row.srn, row.notes)),
         _text(row.name),
         number(row.raw_score),
         number(row.penalty),

@@ -15,51 +15,65 @@ from leafgrade.model import SimilarFile, Standings
 from leafgrade.reports import findings
 from leafgrade.reports.findings import Feedback
 from leafgrade.reports.graph import draw
+from leafgrade.reports.notes import file_reasons, row_note
 from leafgrade.reports.overview import overview_of
-from leafgrade.reports.text import counted, number, source_lines
+from leafgrade.reports.text import counted, number
+from leafgrade.runtime.student_code import StudentCode, title
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _CONTEXT_LINES = 2
 _MOST_LINES = 5000  # of a listing; far more would stall the browser
 
 
-def feedback_page(feedback: Feedback, source: bytes) -> str:
+def feedback_page(feedback: Feedback, code: StudentCode) -> str:
     page: str = _feedback_macros().page(
         feedback,
         _fragment("findings", feedback.findings),
-        _listing(source),
+        _listings(code),
         *_assets(("page.css", "feedback.css"), ("source.js",)),
     )
     return page
 
 
-def class_page(standings: Standings, source_of: Callable[[str], bytes]) -> str:
+def class_page(standings: Standings, code_of: Callable[[str], StudentCode]) -> str:
     head, script = _assets(("page.css", "class.css"), ("source.js", "class.js"))
     template = _environment().get_template("class.html")
     return template.render(
         standings=standings,
         overview=overview_of(standings),
         links={row.srn: f"feedback/{quote(row.srn, safe='')}.html" for row in standings.rows},
-        listing=lambda digest: _listing(source_of(digest)),
-        excerpt=lambda file: _excerpt(file, source_of(file.digest)),
+        listings=lambda digest: _listings(code_of(digest)),
+        excerpt=lambda file: _excerpt(file, code_of(file.digest)),
         head=head,
         script=script,
     )
 
 
-def _listing(source: bytes) -> str:
-    lines = source_lines(source)
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES:] = [f"# {counted(len(lines) - _MOST_LINES, 'more line')} not shown"]
-    return "\n".join(lines)
+def _listings(code: StudentCode) -> list[tuple[str, int, str]]:
+    """The title, first line and text of each file or cell."""
+    listings: list[tuple[str, int, str]] = []
+    ends = [*code.first_lines[1:], len(code.lines) + 1]
+    for piece, first, end in zip(code.pieces, code.first_lines, ends):
+        text = b"\n".join(code.lines[first - 1 : min(end - 1, _MOST_LINES)]).decode(
+            errors="replace"
+        )
+        if end - 1 > _MOST_LINES:
+            text += f"\n# {counted(len(code.lines) - _MOST_LINES, 'more line')} not shown"
+            return [*listings, (title(piece), first, text)]
+        if text:
+            listings.append((title(piece), first, text))
+    return listings
 
 
-def _excerpt(file: SimilarFile, source: bytes) -> list[tuple[int, str, bool]]:
+def _excerpt(file: SimilarFile, code: StudentCode) -> list[tuple[int, str, bool]]:
     """The shared lines and those around them, as (number, text, shared)."""
     shared = set(file.lines)
     near = {line + step for line in shared for step in range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)}
-    numbered = enumerate(source_lines(source), 1)
-    return [(line, text, line in shared) for line, text in numbered if line in near]
+    return [
+        (code.locate(line)[1], text.decode(errors="replace"), line in shared)
+        for line, text in enumerate(code.lines, 1)
+        if line in near
+    ]
 
 
 @lru_cache(maxsize=1024)
@@ -83,8 +97,8 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         optimized=False,  # nothing here is constant, and looking for it slows the start
     )
-    environment.filters.update(number=number, counted=counted)
-    environment.globals.update(words=findings, draw=draw, fragment=_fragment)
+    environment.filters.update(number=number, counted=counted, file_reasons=file_reasons)
+    environment.globals.update(words=findings, draw=draw, fragment=_fragment, row_note=row_note)
     return environment
 
 

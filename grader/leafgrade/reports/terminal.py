@@ -1,76 +1,64 @@
-"""The class summary, the list of similar files and the progress bar."""
+"""The class summary, the marks that moved and the list of similar files, as lines of text."""
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple
 
-from leafgrade.model import SimilarGroup, Standings
+from leafgrade.model import Changes, Row, SimilarGroup, Standings
+from leafgrade.reports.notes import row_note, sentence
 from leafgrade.reports.overview import Overview, overview_of
-from leafgrade.reports.text import counted, number, safe
-
-__all__ = ["print_similar", "print_summary", "progress", "safe"]
-
-T = TypeVar("T")
+from leafgrade.reports.text import counted, number
 
 _MOST_MISTAKES = 5
 _MOST_DECISIONS = 10
 _BAR_WIDTH = 20
 
 
-def progress(items: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """The items, with a bar while they pass if a person is watching."""
-    if not (total and sys.stdout.isatty()):
-        yield from items
-        return
-    from rich.progress import MofNCompleteColumn, Progress
-
-    with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), transient=True) as bar:
-        yield from bar.track(items, total=total, description=label)
+class Section(NamedTuple):
+    title: str
+    lines: list[str]  # with none, the section is not shown
 
 
-def print_summary(standings: Standings, out: Path) -> None:
-    overview = overview_of(standings)
-    _print_section(standings.lab.title, _totals(standings, overview))
-    _print_section("Pass rate by topic", _pass_rates(overview))
-    _print_section("Commonest mistakes", _mistakes(overview))
-    _print_section("Needs your decision", _decisions(overview))
-    _print_section(
-        "Written",
-        [
-            f"marks         {out / 'marks.csv'}",
-            f"class report  {out / 'index.html'}",
-            f"for students  {out / 'feedback'}",
-        ],
-    )
+def grade_summary(changes: Changes, out: Path) -> Iterator[str | Section]:
+    standings, overview = changes.standings, overview_of(changes.standings)
+    yield f"Graded {counted(changes.graded, 'new or changed file')}."
+    yield _moves(changes)
+    yield Section(standings.lab.title, _totals(standings, overview))
+    yield Section("Pass rate by topic", _pass_rates(overview))
+    yield Section("Commonest mistakes", _mistakes(overview))
+    yield Section("Needs your decision", _decisions(overview))
+    written = {"marks": "marks.csv", "class report": "index.html", "for students": "feedback"}
+    yield Section("Written", [f"{what:<13} {out / name}" for what, name in written.items()])
+    yield from (f"\n{sentence(notice)}" for notice in changes.notices)
 
 
-def print_similar(groups: list[SimilarGroup], out: Path) -> None:
+def changes_made(changes: Changes) -> Iterator[str | Section]:
+    yield from map(sentence, changes.notices)
+    yield _moves(changes)
+
+
+def similar_summary(groups: list[SimilarGroup], out: Path) -> Iterator[str | Section]:
     for group in groups:
-        _print_section(", ".join(file.srn for file in group.files), list(group.evidence))
+        yield Section(", ".join(file.srn for file in group.files), list(group.evidence))
     if groups:
-        _print_section(
-            f"{counted(len(groups), 'group')} to look at",
-            [
-                "Likeness is not proof of copying. No mark was changed.",
-                f"See them side by side in {out / 'index.html'}",
-            ],
-        )
+        caution = "Likeness is not proof of copying. No mark was changed."
+        where = f"See them side by side in {out / 'index.html'}"
+        yield Section(f"{counted(len(groups), 'group')} to look at", [caution, where])
     else:
-        print("No files share enough unusual code to need a look.")
+        yield "No files share enough unusual code to need a look."
 
 
-def _print_section(title: str, lines: list[str]) -> None:
-    if not lines:
-        return
-    if sys.stdout.isatty():
-        from rich.console import Console
+def _moves(changes: Changes) -> Section:
+    lines = [f"{before.srn}: {_mark(before)} -> {_mark(now)}" for before, now in changes.moved]
+    return Section(f"Marks that moved: {len(lines):,}", lines)
 
-        Console().out(f"\n{safe(title)}", style="bold", highlight=False)
-    else:
-        print(f"\n{safe(title)}")
-    for line in lines:
-        print("  " + safe(line).replace("\n", " "))
+
+def _mark(row: Row | None) -> str:
+    if row is None:
+        return "no row"
+    if row.score is None:
+        return row.status
+    return f"{row.score:g}" if row.status == "graded" else f"{row.score:g} ({row.status})"
 
 
 def _totals(standings: Standings, overview: Overview) -> list[str]:
@@ -103,7 +91,8 @@ def _mistakes(overview: Overview) -> list[str]:
 
 
 def _decisions(overview: Overview) -> list[str]:
-    lines = [f"{row.srn}: {row.note}" for row in overview.decisions[:_MOST_DECISIONS]]
+    shown = overview.decisions[:_MOST_DECISIONS]
+    lines = [f"{row.srn}: {row_note(row.srn, row.notes)}" for row in shown]
     if more := len(overview.decisions) - len(lines):
         lines.append(f"and {more:,} more in the class report")
     return lines

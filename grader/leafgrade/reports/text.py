@@ -18,8 +18,3 @@ def number(value: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def source_lines(source: bytes) -> list[str]:
-    """A file's lines, broken only where Python breaks them, so that line numbers agree."""
-    return b"\n".join(source.splitlines()).decode("utf-8-sig", "replace").split("\n")

@@ -10,6 +10,7 @@ from leafgrade.runtime.second_tries import (
     OWN_FOLDERS,
     Concessions,
 )
+from leafgrade.runtime.student_code import StudentCode
 
 PRINTS = "Your file prints. That costs nothing, but please remove debug prints."
 FOR_CONCESSION = {
@@ -20,24 +21,26 @@ FOR_CONCESSION = {
 }
 
 
-def for_scratch_code(line: int) -> str:
+def for_scratch_code(line: int, code: StudentCode) -> str:
     return (
-        f"Line {line} stands at the top level, and the lab's own code does not need it. That "
-        'costs nothing. If it is test code, put it under `if __name__ == "__main__":`.'
+        f"{code.place(line, capital=True)} stands at the top level, and the lab's own code does "
+        "not need it. That costs nothing. If it is test code, put it under "
+        '`if __name__ == "__main__":`.'
     )
 
 
-def for_failed_line(failure: Failure) -> str:
+def for_failed_line(failure: Failure, code: StudentCode) -> str:
     is_import = failure.message.startswith(("ImportError", "ModuleNotFoundError"))
     advice = "Remove this import" if is_import else "Mend or remove it"
-    return f"Line {failure.line} failed ({failure.message}). {advice}."
+    return f"{code.place(failure.line, capital=True)} failed ({failure.message}). {advice}."
 
 
-def for_concessions(concessions: Concessions, line: int | None, code: str) -> list[str]:
-    """`line` is where the file failed with no concession, and `code` is that line's text."""
-    place = f" The first sign of it was at line {line}: {code[:100]}" if code else ""
+def for_concessions(concessions: Concessions, line: int | None, code: StudentCode) -> list[str]:
+    """`line` is where the code failed with no concession."""
+    quoted = code.line(line)[:100]
+    sign = f" The first sign of it was at {code.place(line)}: {quoted}" if quoted else ""
     return [
-        f"{text} That costs nothing here.{place}"
+        f"{text} That costs nothing here.{sign}"
         for concession, text in FOR_CONCESSION.items()
         if concession in concessions
     ]

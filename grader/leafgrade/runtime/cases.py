@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import Any, Callable, Iterable, Iterator, Mapping
 
 from leafgrade.runtime.failures import Failure, failure_of
-from leafgrade.runtime.loading import Submission
+from leafgrade.runtime.loading import Loader
 from leafgrade.runtime.observation import plain
 from leafgrade.runtime.other_versions import lend_other_versions
 from leafgrade.runtime.own_folders import lend_own_folders
@@ -24,12 +24,12 @@ def make_concessions(concessions: Concessions, process: Process) -> None:
 
 def load_afresh(
     process: Process,
-    submission: Submission,
+    loader: Loader,
     load_earlier_labs: Callable[[], Mapping[str, ModuleType]],
 ) -> ModuleType:
     """Each topic starts from here, so nothing that one leaves behind can cost the next."""
     process.restart()
-    return submission.load(load_earlier_labs())
+    return loader.load(load_earlier_labs())
 
 
 def run_cases(

@@ -10,7 +10,7 @@ import sys
 import traceback
 from importlib.machinery import PathFinder
 from types import FrameType, ModuleType, SimpleNamespace
-from typing import Any, Mapping, Sequence
+from typing import Any, Collection, Mapping, Sequence
 
 from leafgrade.runtime.failures import STUDENT_FILE, Failure, failure_of
 from leafgrade.runtime.unavailable import Unavailable
@@ -33,26 +33,35 @@ class ImportRule:
         self._allowed = {name.partition(".")[0] for name in [*brought, *self._named]}
         self._allowed |= {"numpy", "submission", "__main__"}  # pickle imports the file itself
 
-    def check(self, name: str) -> None:
+    def allows(self, name: str) -> bool:
         package = name.partition(".")[0]
-        if package not in self._allowed and not _is_standard(package):
+        return package in self._allowed or is_standard(package)
+
+    def check(self, name: str) -> None:
+        if not self.allows(name):
+            package = name.partition(".")[0]
             others = "".join(f"{other}, " for other in self._named)
             raise ImportError(
                 f"importing {package or 'a file'} is not allowed: "
-                f"use only {others}numpy and the standard library"
+                f"use only {others}numpy and the standard library, and files that you hand in"
             )
 
 
 class Importer:
-    """The `__import__` of one file. What it cannot import fails only where it is used."""
+    """The `__import__` of student code. What it cannot import fails only where it is used."""
 
     def __init__(
-        self, rule: ImportRule | None, program: ast.Module, earlier_labs: Mapping[str, ModuleType]
+        self,
+        rule: ImportRule | None,
+        program: ast.Module,
+        loaded: Mapping[str, ModuleType],
+        helpers: Collection[str],
     ) -> None:
         self.failures: list[Failure] = []
         self._rule = rule
         self._program = program
-        self._earlier_labs = earlier_labs
+        self._loaded = loaded
+        self._helpers = helpers
 
     def __call__(
         self,
@@ -64,6 +73,8 @@ class Importer:
     ) -> Any:
         caller = sys._getframe(1)
         try:
+            if level and (globals or {}).get("__package__"):  # inside a package of helpers
+                return __import__(name, globals, locals, fromlist, level)
             module = self._import("." * level + name, fromlist)
         except ImportError as error:
             if self._is_inside_try(caller):
@@ -84,9 +95,9 @@ class Importer:
         return SimpleNamespace(**parts)
 
     def _import(self, name: str, fromlist: Any) -> ModuleType:
-        if name in self._earlier_labs:
-            return self._earlier_labs[name]
-        if self._rule:
+        if name in self._loaded:
+            return self._loaded[name]
+        if self._rule and name.partition(".")[0] not in self._helpers:
             self._rule.check(name)
         if name.startswith("."):
             raise ImportError("a relative import needs a package")
@@ -109,7 +120,7 @@ class Importer:
 
 
 @functools.lru_cache(maxsize=None)
-def _is_standard(package: str) -> bool:
+def is_standard(package: str) -> bool:
     return package in sys.builtin_module_names or bool(
         package and PathFinder.find_spec(package, STANDARD_FOLDERS)
     )

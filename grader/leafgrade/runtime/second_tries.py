@@ -10,6 +10,7 @@ import re
 from typing import Callable, FrozenSet, Iterator, Mapping, NamedTuple, Sequence
 
 from leafgrade.runtime.failures import Failure
+from leafgrade.runtime.student_code import StudentCode
 
 SCRATCH_CODE = "scratch code"  # run it, in case it sets up something that the topic needs
 OTHER_VERSIONS = "other versions"  # lend names and meanings from other numpys and Pythons
@@ -51,7 +52,7 @@ class Try(NamedTuple):
 
 
 def try_until_passed(
-    topics: Sequence[str], source: bytes, run: Callable[[Concessions, list[str]], Try]
+    topics: Sequence[str], code: StudentCode, run: Callable[[Concessions, list[str]], Try]
 ) -> None:
     """Call `run` with no concession, then with each further one that a failure suggests."""
     due: dict[Concessions, set[str]] = {frozenset(): set(topics)}
@@ -64,33 +65,26 @@ def try_until_passed(
         outcome = run(concessions, [topic for topic in topics if topic in wanted])
         failing -= wanted.difference(outcome.failures)
         for topic, failure in outcome.failures.items():
-            for further in set(_might_help(failure, source, outcome)) - concessions:
+            for further in set(_might_help(failure, code, outcome)) - concessions:
                 due.setdefault(concessions | {further}, set()).add(topic)
 
 
-def _might_help(failure: Failure, source: bytes, outcome: Try) -> Iterator[str]:
+def _might_help(failure: Failure, code: StudentCode, outcome: Try) -> Iterator[str]:
     if failure.verdict == "out-of-time" or TOO_MUCH_ON_DISK.search(failure.message):
         if not outcome.loaded:
             yield CUT_SHORT
-        if PRINTING.search(source):
+        if PRINTING.search(code.text):
             yield NO_PRINTS
         return
     if outcome.has_scratch_code:
         yield SCRATCH_CODE
     if FILE_ERRORS.match(failure.message):
         yield OWN_FOLDERS
-    told = f"{failure.message}\n{line_of(source, failure.line)[:300]}"
-    if _has_version_habits(source) or (failure.message and VERSION_ERRORS.search(told)):
+    told = f"{failure.message}\n{code.line(failure.line)[:300]}"
+    if _has_version_habits(code.text) or (failure.message and VERSION_ERRORS.search(told)):
         yield OTHER_VERSIONS
 
 
 @functools.lru_cache(maxsize=16)
 def _has_version_habits(source: bytes) -> bool:
     return any(habit.search(source) for habit in VERSION_HABITS)
-
-
-def line_of(source: bytes, number: int | None) -> str:
-    lines = source.splitlines() if number else []
-    if not number or not 0 < number <= len(lines):
-        return ""
-    return lines[number - 1].decode("utf-8", "replace").strip()

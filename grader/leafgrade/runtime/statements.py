@@ -9,6 +9,8 @@ from types import CodeType
 from typing import Iterator
 
 from leafgrade.runtime.failures import LONGEST_MESSAGE, CannotRun, Failure, failure_of
+from leafgrade.runtime.notebooks import without_magics
+from leafgrade.runtime.student_code import Piece
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -32,14 +34,23 @@ class Statement:
         return {step.argval for step in steps if step.opname in ("STORE_NAME", "STORE_GLOBAL")}
 
 
-def parsed(source: bytes, filename: str) -> ast.Module:
-    if b"\0" in source:
-        message = "the file is UTF-16 or not text at all: save it as plain text in UTF-8"
-        raise CannotRun(Failure("error", message))
+def parsed(piece: Piece, filename: str, first_line: int) -> ast.Module:
+    if b"\0" in piece.text:
+        message = f"{piece.file or 'the file'} is UTF-16 or not text at all"
+        raise CannotRun(Failure("error", f"{message}: save it as plain text in UTF-8"))
     try:
-        return ast.parse(source, filename)
+        tree = _parsed_cell(piece.text, filename) if piece.cell else ast.parse(piece.text, filename)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise _unreadable(error) from None
+        raise _unreadable(error, first_line) from None
+    return ast.increment_lineno(tree, first_line - 1) if first_line > 1 else tree
+
+
+def _parsed_cell(text: bytes, filename: str) -> ast.Module:
+    """Python as it stands comes first, since a line of it can begin with `%` too."""
+    try:
+        return ast.parse(text, filename)
+    except SyntaxError:
+        return ast.parse(without_magics(text), filename)
 
 
 def statements_of(program: ast.Module, filename: str) -> list[Statement]:
@@ -87,10 +98,11 @@ def _names_in_code(code: CodeType, operations: tuple[str, ...]) -> Iterator[str]
             yield from _names_in_code(constant, operations)
 
 
-def _unreadable(error: Exception) -> CannotRun:
+def _unreadable(error: Exception, first_line: int = 1) -> CannotRun:
     line = None
     if isinstance(error, SyntaxError):
-        message, line = f"{type(error).__name__}: {error.msg}", error.lineno or None
+        message = f"{type(error).__name__}: {error.msg}"
+        line = error.lineno + first_line - 1 if error.lineno else None
         if isinstance(error, TabError):
             message += " (indent with spaces only)"
         elif "codec" in message or "encoding" in message:

@@ -10,9 +10,10 @@ from types import FunctionType, ModuleType
 from typing import Any, Callable
 
 from leafgrade.runtime.failures import STUDENT_FILE, CannotRun, Failure
-from leafgrade.runtime.loading import Skeleton, Submission
+from leafgrade.runtime.loading import Loader, Skeleton
 from leafgrade.runtime.second_tries import Concessions
-from leafgrade.sample_test.arguments import UsageError
+from leafgrade.runtime.student_code import StudentCode
+from leafgrade.sample_test.arguments import UsageError, read_solution
 
 ATTRIBUTE = re.compile(
     rb"(?m)^[ \t]+def (\w+)|\.(\w+) *(?::[^=\n]+)?=(?!=)|^(?:    |\t)(\w+) *[:=]"
@@ -34,21 +35,20 @@ class EarlierLabs:
         self._labs = labs
         if labs:
             sys.path.append(folder)  # for their own helper modules
-        self._files: dict[str, Submission] = {}
+        self._files: dict[str, Loader] = {}
         self._added: dict[str, set[str]] = {}
         for name, lab in labs.items():
             try:
-                with open(os.path.join(folder, f"{name}.py"), "rb") as file:
-                    source = file.read()
+                code = StudentCode.of(read_solution(os.path.join(folder, f"{name}.py")))
                 skeleton = Skeleton(*lab["skeleton"])
-                self._files[name] = Submission(source, skeleton, None, concessions, name)
+                self._files[name] = Loader(code, skeleton, None, concessions, name)
             except (OSError, CannotRun) as error:
                 raise UsageError(
                     f"This lab builds on {name} ({error}).\n"
                     f"Put your solution to that lab beside this file, named {name}.py."
                 ) from None
             known = attributes_defined(submission).union(lab["attributes"], dir(object))
-            self._added[name] = attributes_defined(source) - known
+            self._added[name] = attributes_defined(code.text) - known
         self.have_scratch_code = any(file.scratch_code for file in self._files.values())
 
     def load(self) -> dict[str, ModuleType]:

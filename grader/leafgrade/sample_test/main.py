@@ -10,9 +10,10 @@ import textwrap
 from typing import Any, NoReturn
 
 from leafgrade.runtime import advisories
-from leafgrade.runtime.second_tries import Concessions, Try, line_of, try_until_passed
+from leafgrade.runtime.second_tries import Concessions, Try, try_until_passed
+from leafgrade.runtime.student_code import StudentCode
 from leafgrade.runtime.which_lab import evident_lab, parts_defined
-from leafgrade.sample_test.arguments import UsageError, find_submission
+from leafgrade.sample_test.arguments import UsageError, find_submission, read_code, read_solution
 from leafgrade.sample_test.workers import WORKER_OPTION, Outcome, Workers
 
 FULLY_SHOWN_FAILURES = 3
@@ -30,9 +31,9 @@ def say(text: str, indent: int = 0) -> None:
 class SampleRun:
     """One file against one lab's sample tests."""
 
-    def __init__(self, path: str, source: bytes, lab: dict[str, Any], workers: Workers) -> None:
+    def __init__(self, path: str, code: StudentCode, lab: dict[str, Any], workers: Workers) -> None:
         self._name = os.path.basename(path)
-        self._source = source
+        self._code = code
         self._lab = lab
         self._workers = workers
         self._failed: list[tuple[dict[str, Any], Outcome]] = []
@@ -70,16 +71,13 @@ class SampleRun:
             failures = dict.fromkeys(names, outcome.failure) if outcome.failure else {}
             return Try(failures, outcome.loaded, outcome.has_scratch_code)
 
-        try_until_passed([str(test)], self._source, run)
+        try_until_passed([str(test)], self._code, run)
         (_, first), (concessions, last) = tries[0], tries[-1]
         if last.failure and (last.failure == first.failure or (first.loaded and not last.loaded)):
             concessions, last = tries[0]
         self._notes += last.notes
         if not last.failure and first.failure:
-            line = first.failure.line
-            self._notes += advisories.for_concessions(
-                concessions, line, line_of(self._source, line)
-            )
+            self._notes += advisories.for_concessions(concessions, first.failure.line, self._code)
         return last
 
     def _explain(self, outcome: Outcome) -> None:
@@ -103,15 +101,21 @@ class SampleRun:
                 for name, expected, got in outcome.differences[:2]
             )
         message, line = outcome.failure.message, outcome.failure.line
-        code = line_of(self._source, line)
-        return f"{message}\n  {self._name}, line {line}: {code}" if code else message
+        if not (line and self._code.line(line)):
+            return message
+        piece, _ = self._code.locate(line)
+        name = "" if piece.file else f"{self._name}, "
+        return f"{message}\n  {name}{self._code.place(line)}: {self._code.line(line)}"
 
     def _sum_up(self, passed: int, total: int) -> None:
         for note in dict.fromkeys(self._notes):
             say(f"Note: {note}")
-        if not evident_lab(self._source, {"this": self._lab["parts"]}, "this"):
-            absent = sorted(set(self._lab["parts"]) - parts_defined(self._source))
+        if not evident_lab(self._code.text, {"this": self._lab["parts"]}, "this"):
+            absent = sorted(set(self._lab["parts"]) - parts_defined(self._code.text))
             say(f"Note: Is this the right lab's file? It does not define {', '.join(absent[:3])}.")
+        helpers = [piece.file for piece in self._code.pieces if piece.file and not piece.cell]
+        if helpers:
+            say(f"Note: Hand in {', '.join(helpers)} too, in the same folder or zip.")
         for folder in self._workers.folders_written():
             say(f"Note: As in grading, your code began in an empty folder. It wrote to {folder}")
         say(f"\n{passed} of {total} test cases passed.")
@@ -139,13 +143,12 @@ def check_file(labs: list[tuple[str, str]]) -> NoReturn:
     status = 2
     try:
         path = find_submission(sys.argv[1:], sys.argv[0])
-        with open(path, "rb") as file:
-            source = file.read()
+        solution = StudentCode.of(read_solution(path))
         # A checkout holds every lab: take the one of which the file defines most parts.
-        defined, choices = parts_defined(source), [json.loads(cases) for cases, _ in labs]
+        defined, choices = parts_defined(solution.text), [json.loads(cases) for cases, _ in labs]
         lab = max(choices, key=lambda lab: (len(defined & set(lab["parts"])), -len(lab["parts"])))
         with contextlib.closing(Workers(path, choices.index(lab))) as workers:
-            status = 0 if SampleRun(path, source, lab, workers).run() else 1
+            status = 0 if SampleRun(path, read_code(path, lab), lab, workers).run() else 1
     except (UsageError, OSError) as error:
         with contextlib.suppress(BrokenPipeError):
             say(str(error))

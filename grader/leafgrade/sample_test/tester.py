@@ -13,9 +13,10 @@ from leafgrade.runtime.comparison import complaint, differences, judge_of, shown
 from leafgrade.runtime.display import Probes
 from leafgrade.runtime.failures import CannotRun, Failure
 from leafgrade.runtime.imports import ImportRule
-from leafgrade.runtime.loading import Skeleton, Submission
+from leafgrade.runtime.loading import Loader, Skeleton
 from leafgrade.runtime.process import Process
 from leafgrade.runtime.second_tries import Concessions
+from leafgrade.sample_test.arguments import read_code
 from leafgrade.sample_test.earlier_labs import EarlierLabs
 from leafgrade.sample_test.refusals import refuse_as_the_sandbox_does
 from leafgrade.sample_test.watchdog import Watchdog
@@ -34,15 +35,16 @@ class Tester:
         reply: Callable[[Outcome], None],
     ) -> None:
         """`reply` is for the watchdog, which must speak while student code is still running."""
-        with open(path, "rb") as file:
-            self._source = file.read()
+        self._code = read_code(path, lab)
         self._lab = lab
         self._concessions = concessions
         self._rule = ImportRule(lab["packages"], list(lab["given"]))
         self._probes = Probes(probes)
-        self._earlier = EarlierLabs(os.path.dirname(path), lab["given"], self._source, concessions)
+        self._earlier = EarlierLabs(
+            os.path.dirname(path), lab["given"], self._code.text, concessions
+        )
         self._process = Process()
-        self._submission: Submission | None = None
+        self._loader: Loader | None = None
         self._case: dict[str, Any] | None = None
         make_concessions(concessions, self._process)
         refuse_as_the_sandbox_does(self._rule, self._process.scratch)
@@ -59,12 +61,10 @@ class Tester:
         cases = [(case["probe"], _inputs(case)) for case in test["cases"]]
         try:
             with self._watchdog.watching():
-                if not self._submission:
+                if not self._loader:
                     skeleton = Skeleton(*self._lab["skeleton"])
-                    self._submission = Submission(
-                        self._source, skeleton, self._rule, self._concessions
-                    )
-                student = load_afresh(self._process, self._submission, self._earlier.load)
+                    self._loader = Loader(self._code, skeleton, self._rule, self._concessions)
+                student = load_afresh(self._process, self._loader, self._earlier.load)
         except CannotRun as error:
             return self._outcome(error.failure)
         results = run_cases(student, self._probes.module, cases)
@@ -98,11 +98,11 @@ class Tester:
         return [("result", wanted, shown(got))] if wanted else []
 
     def _outcome(self, failure: Failure | None) -> Outcome:
-        submission, case, printed = self._submission, self._case, self._process.console.text
-        notes = list(submission.advisories) if submission else []
+        loader, case, printed = self._loader, self._case, self._process.console.text
+        notes = list(loader.advisories) if loader else []
         if printed:
             notes.append(advisories.PRINTS)
-        has_scratch_code = bool(submission and submission.scratch_code)
+        has_scratch_code = bool(loader and loader.scratch_code)
         outcome = Outcome(
             failure,
             loaded=bool(case) or not failure,

@@ -26,9 +26,10 @@ from leafgrade.runtime.chance import pin_hash
 from leafgrade.runtime.failures import CannotRun, student_place
 from leafgrade.runtime.imports import STANDARD_FOLDERS, ImportRule
 from leafgrade.runtime.limits import is_overfull
-from leafgrade.runtime.loading import Skeleton, Submission
+from leafgrade.runtime.loading import Loader, Skeleton
 from leafgrade.runtime.process import Process
 from leafgrade.runtime.second_tries import Concessions
+from leafgrade.runtime.student_code import Piece, StudentCode
 from leafgrade.sandbox.protocol import (
     HEADER,
     NUMBER,
@@ -74,20 +75,21 @@ class Child:
             signal.signal(TIME_IS_UP, self._say_last_words)
             # Ready: from here on, a death is the student's doing.
             os.write(self._outgoing, NUMBER.pack(os.getpid()))
-            program, source, concessions = self._receive()
-            self._send(encode(self._first_load(Program(*program), source, concessions)))
+            program, pieces, own_name, concessions = self._receive()
+            code = StudentCode([Piece(*piece) for piece in pieces], own_name)
+            self._send(encode(self._first_load(Program(*program), code, concessions)))
             while True:
                 for packed in self._receive():
                     self._send(encode(self._run(*pickle.loads(packed))))
         finally:
             os._exit(1)
 
-    def _first_load(self, program: Program, source: bytes, concessions: Concessions) -> Loaded:
+    def _first_load(self, program: Program, code: StudentCode, concessions: Concessions) -> Loaded:
         self._probes = _module("probes", marshal.loads(program.probes))
-        self._earlier_labs = {name: marshal.loads(code) for name, code in program.given.items()}
+        self._earlier_labs = {name: marshal.loads(lab) for name, lab in program.given.items()}
         make_concessions(concessions, self._process)
         try:
-            student = Submission(source, Skeleton(*program.skeleton), self._rule, concessions)
+            student = Loader(code, Skeleton(*program.skeleton), self._rule, concessions)
         except CannotRun as error:
             return Loaded(crash_of(error.failure))
         self._student, started = student, time.process_time()

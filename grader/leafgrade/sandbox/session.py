@@ -8,6 +8,7 @@ from leafgrade.errors import MachineFault
 from leafgrade.model import Crash
 from leafgrade.runtime.limits import LARGEST_SCRATCH
 from leafgrade.runtime.second_tries import Concessions
+from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.launchers import Launcher
 from leafgrade.sandbox.protocol import Loaded, Program, Reply
 from leafgrade.sandbox.watch import Stopped, WatchedChild
@@ -18,13 +19,14 @@ class Session:
         self,
         launcher: Launcher,
         program: Program,
-        source: bytes,
+        code: StudentCode,
         seconds: float,
         concessions: Concessions,
     ) -> None:
         self.seconds = seconds
         self._launcher = launcher
-        self._first_request = pickle.dumps((tuple(program), source, concessions))
+        pieces = [tuple(piece) for piece in code.pieces]  # a child cannot import our types
+        self._first_request = pickle.dumps((tuple(program), pieces, code.own_name, concessions))
         self._load_seconds = 0.0
         self._child: WatchedChild | None = None
 

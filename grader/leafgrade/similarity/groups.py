@@ -1,18 +1,28 @@
-"""Joins matching files into groups, and words the evidence for each."""
+"""Joins matching files into groups, with the evidence for each."""
 
 from collections import Counter
 from collections.abc import Callable
 
-from leafgrade.model import Row, SimilarFile, SimilarGroup
+from msgspec import Struct
+
+from leafgrade.model import Row, SimilarFile
 from leafgrade.similarity.fingerprints import Fingerprint, Reader
 from leafgrade.similarity.matching import Matcher, Work
 
 REFERENCE = "reference"
 
 
+class Group(Struct, frozen=True):
+    files: tuple[SimilarFile, ...]
+    share: float  # of the weakest match
+    identical: bool = False
+    other_holders: list[int] = []  # for each shared run, how many files outside the group have it
+    wrong_alike: list[tuple[int, int]] = []  # members, and other files, with one wrong output
+
+
 def similar_groups(
     rows: list[Row], source_of: Callable[[str], bytes], skeleton: bytes, reference_digest: str
-) -> list[SimilarGroup]:
+) -> list[Group]:
     """Copies of the reference first, then the closest groups."""
     reader = Reader(skeleton, source_of(reference_digest))
 
@@ -25,7 +35,13 @@ def similar_groups(
             for m in members
         )
 
-    works = [work(r.srn, r.digest, r.result.wrong_outputs) for r in rows if r.digest and r.result]
+    # The members of a team share one file, and the first of them stands for all.
+    graded = {
+        (r.file, r.digest): (r.srn, r.result) for r in reversed(rows) if r.digest and r.result
+    }
+    works = [
+        work(srn, d, result.wrong_outputs) for (_, d), (srn, result) in reversed(graded.items())
+    ]
     matcher = Matcher(works)
     groups = []
 
@@ -33,8 +49,7 @@ def similar_groups(
     copies = matcher.copies_of(reference.fingerprint)
     if copies:
         files = shown([reference, *(works[position] for position in copies)], reference.fingerprint)
-        held = f"Each holds {_at_least(min(copies.values()))} of the reference solution."
-        groups.append(SimilarGroup(files, (held,)))
+        groups.append(Group(files, min(copies.values())))
 
     for positions, share in _joined(matcher):
         if not copies.keys() >= set(positions):
@@ -42,10 +57,15 @@ def similar_groups(
             elsewhere = _shared_runs(members, matcher)
             others = len(works) - len(members)
             unusual = frozenset(run for run, count in elsewhere.items() if count <= others / 2)
-            evidence = _code_evidence(members, share, elsewhere) + _output_evidence(
-                members, matcher
+            groups.append(
+                Group(
+                    shown(members, unusual),
+                    share,
+                    identical=len({member.fingerprint for member in members}) == 1,
+                    other_holders=list(elsewhere.values()),
+                    wrong_alike=_wrong_alike(members, matcher),
+                )
             )
-            groups.append(SimilarGroup(shown(members, unusual), tuple(evidence)))
     return groups
 
 
@@ -71,34 +91,7 @@ def _shared_runs(members: list[Work], matcher: Matcher) -> dict[int, int]:
     return {run: len(matcher.holders[run]) - count for run, count in held.items() if count > 1}
 
 
-def _code_evidence(members: list[Work], share: float, elsewhere: dict[int, int]) -> list[str]:
-    if len({member.fingerprint for member in members}) == 1:
-        overlap = "They are the same apart from names, comments and layout."
-    else:
-        overlap = (
-            f"Each matches another in {_at_least(share)} of the shorter one's code,"
-            " with unusual code counting most."
-        )
-    fewest = min(elsewhere.values())
-    rarest = sum(count == fewest for count in elsewhere.values())
-    where = f"just {fewest:,} of the other files" if fewest else "no other file"
-    return [
-        overlap,
-        f"They share {len(elsewhere):,} short runs of code, {rarest:,} found in {where}.",
-    ]
-
-
-def _output_evidence(members: list[Work], matcher: Matcher) -> list[str]:
+def _wrong_alike(members: list[Work], matcher: Matcher) -> list[tuple[int, int]]:
     outputs = Counter(member.wrong_outputs for member in members if member.wrong_outputs)
-    sentences = []
-    for digest, count in outputs.most_common():
-        if count > 1:
-            who = "They" if count == len(members) else f"{count:,} of them"
-            others = len(matcher.same_outputs[digest]) - count
-            also = f"so do {others:,} of the other files" if others else "no other file does"
-            sentences.append(f"{who} give identical wrong outputs; {also}.")
-    return sentences
-
-
-def _at_least(share: float) -> str:
-    return "all" if share >= 1 else f"at least {int(share * 100)}%"
+    shared = [(digest, count) for digest, count in outputs.most_common() if count > 1]
+    return [(count, len(matcher.same_outputs[digest]) - count) for digest, count in shared]

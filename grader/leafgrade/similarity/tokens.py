@@ -1,46 +1,25 @@
-"""Reduces a file to the tokens of its functions, without names, comments or layout.
-
-One pattern does the reading, not Python's parser, so a file with a syntax error or endless
-nesting is read like any other, in time proportional to its length.
-"""
+"""Reduces a file to the tokens of its functions, without names, comments or layout."""
 
 import builtins
 import keyword
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, chain, pairwise
 
 from msgspec import Struct
 
-_TOKEN = re.compile(
-    r"""
-      \\?\n[ \t]*                                           # a line's end and the next indent
-    | \#.*
-    | [rbfuRBFU]{0,2} (?: "{3}[\s\S]*?(?:"{3}|\Z) | '{3}[\s\S]*?(?:'{3}|\Z)
-                        | "(?:\\.|[^"\\\n])*"?    | '(?:\\.|[^'\\\n])*'? )
-    | \d[\w.]* | \.?\w+ | [-+*/@%<>=!&|^]+ | \S
-    """,
-    re.VERBOSE,
-)
+from leafgrade import syntax
+from leafgrade.syntax import DEPTH_CHANGE, Statement
+
 _KEYWORDS = frozenset(keyword.kwlist)
 _BUILTINS = frozenset(dir(builtins))
-_BEGINS_A_STATEMENT = frozenset({"def", "class"})
 _OTHER_BRANCH = frozenset({"elif", "else"})
-_OPENS_A_BLOCK = _OTHER_BRANCH | {"def", "if", "for", "while", "with", "try", "except", "finally"}
-_DEPTH_CHANGE = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 # Swapping an `if`'s branches or respelling a product changes these and keeps the code around them.
 _SPELLING = frozenset({"not", "@", ".matmul", ".dot"})
 _SKIPPED = frozenset({*"(),]}:", "else"}) | _SPELLING  # formatters add and remove the marks
 _SYNONYMS = {"elif": "if", ".transpose": ".T"}
 _SAYS_NOTHING = frozenset({"import", "from", "pass", "print", "assert", "@"})
 _ANY_NAME = "_"
-
-
-class Statement(Struct):
-    indent: int
-    words: list[str]
-    lines: list[int]  # of each word
 
 
 class Function(Struct):
@@ -61,7 +40,7 @@ def functions_of(source: bytes, known: frozenset[str]) -> dict[str, Function]:
     Built-in functions and attributes keep their names, since nobody can rename numpy's or the
     lab's. An attribute that the file itself defines does not, unless it is `known`.
     """
-    statements = list(_statements(source))
+    statements = list(syntax.statements(source))
     own = {name for statement in statements for name in _defined(statement.words)} - known
     read = set(chain.from_iterable(_read(statement.words) for statement in statements))
     modules = {statement.words[-1] for statement in statements if statement.words[0] == "import"}
@@ -87,37 +66,7 @@ def functions_of(source: bytes, known: frozenset[str]) -> dict[str, Function]:
 
 def names_in(source: bytes) -> frozenset[str]:
     """The functions and attributes that a file defines."""
-    return frozenset(name for s in _statements(source) for name in _defined(s.words))
-
-
-def _statements(source: bytes) -> Iterator[Statement]:
-    text = b"\n".join(source.splitlines()).decode("utf-8-sig", "replace")
-    line = depth = indent = 0
-    statement = Statement(0, [], [])
-    for word in _TOKEN.findall(f"\n{text}\n"):
-        start = word[0]
-        # A keyword that begins statements also ends a bracket that was never closed.
-        if (depth <= 0 and start in "\n;") or word in _BEGINS_A_STATEMENT:
-            if statement.words:
-                yield statement
-            statement, depth = Statement(indent, [], []), 0
-        if start == "\n":
-            line += 1
-            indent = len(word[1:].expandtabs())
-            if not statement.words:
-                statement.indent = indent
-        elif start not in "#;\\":
-            statement.words.append(word)
-            statement.lines.append(line)
-            depth += _DEPTH_CHANGE.get(word, 0)
-            if word == ":" and depth <= 0 and statement.words[0] in _OPENS_A_BLOCK:
-                yield statement
-                indent += 1  # for a block on the same line
-                statement = Statement(indent, [], [])
-        if start != "\n" and "\n" in word:
-            line += word.count("\n")
-    if statement.words:
-        yield statement
+    return frozenset(name for s in syntax.statements(source) for name in _defined(s.words))
 
 
 def _defined(words: list[str]) -> list[str]:
@@ -164,7 +113,7 @@ def _function(body: list[Statement], unnamed: dict[str, str]) -> Function:
 
 def _places(heading: list[str]) -> dict[str, str]:
     """A token for each parameter: its place, which a new name does not change."""
-    depths = accumulate(_DEPTH_CHANGE.get(word, 0) for word in heading)
+    depths = accumulate(DEPTH_CHANGE.get(word, 0) for word in heading)
     outermost = (word for word, depth in zip(heading, depths, strict=True) if depth == 1)
     parameters = (word for before, word in pairwise(outermost) if before in ("(", ","))
     return {name: f"_{place}" for place, name in enumerate(parameters)}

@@ -1,1 +1,1 @@
-"""Tables as people and platforms save them, and the class lists in them."""
+"""Tables as people and platforms save them."""

@@ -5,7 +5,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from leafgrade.tables.table import Line, Table
+from leafgrade.tables.table import Line
 
 # Headers, as `label` spells them. Earlier ones win.
 _NUMBER = "(?:number|num|no|nr|id|code)"
@@ -15,7 +15,10 @@ _IDS = (
     f"(?:roll|reg|registration|register|enroll?ment|matric|matriculation|candidate){_NUMBER}",
     "usn|prn|uid|uin|matrikelnummer|idnummer",
 )
-_LOGINS = ("sisloginid|username|login(?:id|name)?|netid", "(?:student)?email(?:address|id)?.*")
+_LOGINS = (
+    "sisloginid|username|login(?:id|name)?|netid",
+    "(?:student)?email.*|.*(?:mail|courriel|correo).*",
+)
 _LAST_RESORT_IDS = ("id|identifier|userid",)
 _FULL_NAMES = ("(?:full|student|students|candidate)name|nameof(?:the)?student", "name|student")
 _FIRST_NAMES = ("firstnames?|givennames?|forename",)
@@ -23,7 +26,11 @@ _LAST_NAMES = ("lastname|surname|familyname",)
 _KNOWN = re.compile(
     "|".join(_IDS + _LOGINS + _LAST_RESORT_IDS + _FULL_NAMES + _FIRST_NAMES + _LAST_NAMES)
 )
-_HEADER_WITHIN = 50  # rows that are not empty
+_TEAMS = (
+    "(?:project|lab)?(?:team|group)(?:name|s)?|gr[ou]{1,2}pp?[aeo]?|groep|ryhmä|skupina|группа"
+    "|小组|分组|群組|グループ|그룹"
+)
+HEADER_WITHIN = 50  # rows that are not empty
 
 
 class Columns(Struct, frozen=True):
@@ -33,8 +40,10 @@ class Columns(Struct, frozen=True):
     logins: list[int]
     names: list[int]  # to be joined
     role: int | None
-    platform: str  # "moodle", "canvas", "d2l" or ""
-    platform_id: int | None
+    team: int | None
+    platform: str = ""  # whose export it is
+    platform_id: int | None = None
+    status: int | None = None  # of Moodle's submission
 
 
 def label(text: str) -> str:
@@ -52,35 +61,11 @@ def first_headed(header: Line, *patterns: str) -> int | None:
     return next(iter(headed(header, *patterns)), None)
 
 
-def find_columns(table: Table, srn_pattern: re.Pattern[str]) -> Columns:
-    lines = [line for line in table.lines if any(line.cells)]
-    header = _header(lines, srn_pattern)
-    body = [line for line in lines if line.number > header.number]
-    platform, platform_id = _platform(header, body)
-    named = headed(header, *_IDS) + headed(header, *_LAST_RESORT_IDS) * (not platform)
-    logins = headed(header, *_LOGINS)
-    ids = _matching(body, srn_pattern, named + logins) + named
-    halves = headed(header, *_FIRST_NAMES)[:1] + headed(header, *_LAST_NAMES)[:1]
-    whole = [at for at in headed(header, *_FULL_NAMES) if at not in ids][:1]
-    return Columns(
-        header=header,
-        body=body,
-        ids=ids if ids or logins or platform else _unlabelled_ids(body),
-        logins=logins,
-        names=halves if len(halves) == 2 else whole or halves,
-        role=first_headed(header, "roles?"),
-        platform=platform,
-        platform_id=platform_id,
-    )
-
-
-def _header(lines: list[Line], srn_pattern: re.Pattern[str]) -> Line:
-    """The row above the students with the most known labels, or above Moodle's participants."""
+def header_of(lines: list[Line], srn_pattern: re.Pattern[str]) -> Line:
+    """The row above the students with the most known labels. It has no cells if there is none."""
     best, most = Line(0, [], ""), 0
-    for above, line in zip([best, *lines], lines[:_HEADER_WITHIN], strict=False):
+    for line in lines[:HEADER_WITHIN]:
         known = sum(bool(_KNOWN.fullmatch(label(cell))) for cell in line.cells if "@" not in cell)
-        if _is_translated_worksheet_row(line) and not most:
-            return above
         if any(map(srn_pattern.fullmatch, line.cells)) and not known:
             break
         if known > most:
@@ -88,29 +73,25 @@ def _header(lines: list[Line], srn_pattern: re.Pattern[str]) -> Line:
     return best
 
 
-def _is_translated_worksheet_row(line: Line) -> bool:
-    """Moodle's word for "Participant" with a number, and further on a maximum like 10.00."""
-    return bool(re.fullmatch(r"[^\W\d][^\dA-Z]{3,}\d+", line[0])) and any(
-        re.fullmatch(r"\d+[.,]\d\d", cell) for cell in line.cells[3:]
+def columns_under(
+    header: Line, lines: list[Line], srn_pattern: re.Pattern[str], on_platform: bool = False
+) -> Columns:
+    """On a platform, a column headed just "ID" is the platform's own number."""
+    body = [line for line in lines if line.number > header.number]
+    named = headed(header, *_IDS) + ([] if on_platform else headed(header, *_LAST_RESORT_IDS))
+    logins = headed(header, *_LOGINS)
+    ids = _matching(body, srn_pattern, named + logins) + named
+    halves = headed(header, *_FIRST_NAMES)[:1] + headed(header, *_LAST_NAMES)[:1]
+    whole = [at for at in headed(header, *_FULL_NAMES) if at not in ids][:1]
+    return Columns(
+        header=header,
+        body=body,
+        ids=ids if ids or logins or on_platform else _unlabelled_ids(body),
+        logins=logins,
+        names=halves if len(halves) == 2 else whole or halves,
+        role=first_headed(header, "roles?"),
+        team=first_headed(header, _TEAMS),
     )
-
-
-def _platform(header: Line, body: list[Line]) -> tuple[str, int | None]:
-    identifier = first_headed(header, "identifier")
-    if any(label(line[identifier]).startswith("participant") for line in body):
-        return "moodle", identifier
-    if body and len(header.cells) >= 7 and all(map(_is_translated_worksheet_row, body)):
-        return "moodle", 0
-    is_canvas = headed(header, "student|lastname") and headed(header, "section")
-    has_canvas_marks = headed(header, "sis(?:user|login)id") or any(
-        re.search(r"\(\d+\)$", cell) for cell in header.cells
-    )
-    has_points = any("pointspossible" in label("".join(line.cells)) for line in body[:3])
-    if is_canvas and headed(header, "id") and (has_canvas_marks or has_points):
-        return "canvas", first_headed(header, "id")
-    if headed(header, "orgdefinedid") and headed(header, "userid"):
-        return "d2l", first_headed(header, "userid")
-    return "", None
 
 
 def _matching(body: list[Line], srn_pattern: re.Pattern[str], named: list[int]) -> list[int]:

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+import charset_normalizer
 from msgspec import Struct
 
 from leafgrade.errors import UserError
@@ -16,6 +17,8 @@ from leafgrade.tables.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_LINES
 _SEPARATORS = "\t;|,"  # a comma comes last, since names and numbers hold commas too
 _READ_OF_A_CELL = 300  # characters: no id, name or header is longer
 _BOM = "\ufeff"
+# Those that Excel writes. Among all encodings, a few accented names would be misread.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251", "gb18030", "cp932"]
 
 
 class Line(Struct, frozen=True):
@@ -44,6 +47,10 @@ class Table(Struct, frozen=True):
         ]
         return (self.bom + "".join(texts)).encode()
 
+    def saved_cells(self, line: Line) -> list[str]:
+        """A row's cells just as they were saved."""
+        return next(csv.reader(io.StringIO(line.text, newline=""), delimiter=self.separator))
+
     def _with_cell(self, text: str, column: int, value: str) -> str:
         # The csv module would quote the other cells in its own way.
         body, separator = text.rstrip("\r\n"), re.escape(self.separator)
@@ -68,14 +75,12 @@ def read_tables(path: Path) -> list[Table]:
         from leafgrade.tables.workbook import sheets_as_csv
 
         return [_parse(text, ",", sheet) for sheet, text in sheets_as_csv(data)]
-    try:
-        text = data.decode()
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
+    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    if decoded is None or "\0" in (text := _BOM * decoded.bom + str(decoded)):
         raise UserError(
-            "it is neither UTF-8 text nor an xlsx workbook. Open it in a spreadsheet and save it "
-            'as "CSV UTF-8" or xlsx.'
+            "it is neither text nor an xlsx workbook. Open it in a spreadsheet and save it as "
+            '"CSV UTF-8" or xlsx.'
         )
     return [_parse(text, max(_SEPARATORS, key=lambda mark: _share_split(text, mark)))]
 

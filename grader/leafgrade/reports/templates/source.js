@@ -24,7 +24,8 @@ function numberLines(code) {
   const gutter = element("span", "gutter", "");
   code.textContent.split("\n").forEach((_, index) => {
     const line = index + 1;
-    gutter.append(stops.includes(line) ? element("mark", "", line + "\n") : line + "\n");
+    const stopped = stops.includes(+code.dataset.first + index);
+    gutter.append(stopped ? element("mark", "", line + "\n") : line + "\n");
   });
   code.before(gutter);
 }

@@ -1,0 +1,122 @@
+"""One submission's mark, causes and smallest failing example."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from leafgrade import settings as settings_file
+from leafgrade.api.choose_lab import lab_of_downloads
+from leafgrade.api.one_student import OneStudent
+from leafgrade.api.publish import reading
+from leafgrade.course.course import Course
+from leafgrade.course.loaded_lab import LoadedLab
+from leafgrade.errors import UserError
+from leafgrade.gradebook.store import Gradebook
+from leafgrade.grading.examiner import Examiner
+from leafgrade.grading.runner import Runner
+from leafgrade.grading.tries import last_concessions, run_tries
+from leafgrade.model import Changes, Explanation, FailingExample, Result, Row, Standings
+from leafgrade.notes import Note
+from leafgrade.reports.findings import NO_CODE
+from leafgrade.runtime.student_code import StudentCode
+from leafgrade.sandbox.confinement import Confinement
+from leafgrade.settings import Settings
+
+SEARCHED_CASES = 150  # shared among the topics that are searched
+
+
+def explain_file(
+    path: Path, lab: str | None, course: Path | None, out: Path | None, confinement: Confinement
+) -> Explanation:
+    """By the lab and settings of the output folder `out`, or else by the lab's defaults."""
+    if out:
+        with Gradebook.read(out) as book:
+            lab, course = lab or book.lab.name, course or book.course
+    notices: list[Note] = []
+    loaded = Course(course).lab(lab) if lab else lab_of_downloads(Course(course), [path], notices)
+    settings = settings_file.read(out and out / settings_file.FILE_NAME, loaded.info)
+    student, code = _solution_at(path, loaded, settings)
+    with (
+        Runner(loaded, settings.rules, confinement) as runner,
+        Runner(loaded, settings.rules, confinement) as spare,
+    ):
+        examiner = Examiner(runner)
+        result = examiner.result(runner, code)
+        found = None if result.load_failure else _search(examiner, runner, spare, code, result)
+    if found and result.lost:
+        examples = filter(None, [found, result.example])
+        result = replace(result, example=min(examples, key=lambda example: example.size))
+    standings = Standings(loaded.info, settings.points, [_as_it_stands(student.row(result))])
+    return Explanation(standings, code, notices, None if result.lost else found)
+
+
+def explain_topics(path: Path, lab: LoadedLab, confinement: Confinement) -> Explanation:
+    """For pytest: by the lab's defaults, with the graded case that fails in each lost topic."""
+    settings = settings_file.read(None, lab.info)
+    student, code = _solution_at(path, lab, settings)
+    with Runner(lab, settings.rules, confinement) as runner:
+        examiner = Examiner(runner)
+        result = examiner.result(runner, code)
+        failures = {topic: examiner.graded_failure(runner, code, topic) for topic in result.lost}
+    standings = Standings(lab.info, settings.points, [student.row(result)])
+    return Explanation(standings, code, graded_failures=failures)
+
+
+def explain_mark(srn: str, out: Path, confinement: Confinement) -> tuple[Explanation, Changes]:
+    """For a dispute: the student's feedback, then the graded cases that they cannot see."""
+    with reading(out) as (book, changes):
+        row = next((row for row in changes.standings.rows if row.srn.upper() == srn.upper()), None)
+        if row is None:
+            raise UserError(f"{srn} is neither a file nor a row of {out / 'marks.csv'}.")
+        code = book.code(row.digest) if row.digest else NO_CODE
+        course, rules = book.course, book.assignment.rules
+    failures = {}
+    if row.result and row.result.lost:
+        with Runner(Course(course).lab(changes.standings.lab.name), rules, confinement) as runner:
+            examiner = Examiner(runner)
+            failures = {t: examiner.graded_failure(runner, code, t) for t in row.result.lost}
+    standings = replace(changes.standings, rows=[row])
+    return Explanation(standings, code, graded_failures=failures), changes
+
+
+def _solution_at(path: Path, lab: LoadedLab, settings: Settings) -> tuple[OneStudent, StudentCode]:
+    if not path.exists():
+        raise UserError(f"There is no file {path}. Give one student's file, folder or zip.")
+    student = OneStudent(path, lab, settings)
+    for file in (file for file in student.candidates if file.kind == "refused"):
+        raise UserError(f"{file.path} was not read: {file.reason}.")
+    if not (code := student.code):
+        names = ", ".join(file.path for file in student.candidates[:3])
+        found = (
+            f"holds several solutions ({names})"
+            if student.candidates[1:]
+            else "is no Python solution"
+        )
+        raise UserError(f"{path} {found}. Give one student's; a download is for `leafgrade grade`.")
+    if other := lab.other_lab_of(code.text):
+        raise UserError(f"{path} answers the lab {other}, not {lab.info.name}. Add --lab {other}.")
+    return student, code
+
+
+def _as_it_stands(row: Row) -> Row:
+    """There are no staff to wait for, so a row under review shows what it earns."""
+    if row.score is None:
+        row = replace(row, status="graded", score=sum(row.topic_scores.values()))
+    return replace(row, notes=())
+
+
+def _search(
+    examiner: Examiner, runner: Runner, spare: Runner, code: StudentCode, result: Result
+) -> FailingExample | None:
+    from leafgrade.grading.hypothesis_search import smallest_failure  # slow to import
+
+    topics = result.lost or list(result.verdicts)
+    if result.example and result.example.crash and result.example.crash.verdict != "error":
+        return None  # each case would wait out a limit
+    made = run_tries(runner, code, {topic: examiner.topics[topic] for topic in topics})
+    cases = max(SEARCHED_CASES // len(topics), 15)
+    for topic in topics:
+        with runner.session(code, last_concessions(made, topic)) as session:
+            if found := smallest_failure(spare, session, topic, cases):
+                return found
+    return None

@@ -1,0 +1,111 @@
+"""The main path: downloads in; marks, feedback and the class report out."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from leafgrade import settings as settings_file
+from leafgrade.api import take_in
+from leafgrade.api.choose_lab import lab_for_folder
+from leafgrade.api.publish import publish, whole_class
+from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
+from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
+from leafgrade.gradebook.whole_class import WholeClass
+from leafgrade.grading.grader import grade_all
+from leafgrade.grading.pool import usable_cores
+from leafgrade.grading.result_key import result_key
+from leafgrade.model import Changes, Result, Row
+from leafgrade.notes import Note
+from leafgrade.reports.files import CLASS_FILES, FEEDBACK_SUFFIXES
+from leafgrade.sandbox.confinement import Confinement
+
+Results = Iterable[tuple[str, Result]]
+
+
+def grade(
+    downloads: Sequence[Path],
+    out: Path,
+    confinement: Confinement,
+    lab: str | None = None,
+    course: Path | None = None,
+    roster: Path | None = None,
+    jobs: int | None = None,
+    made_up: bool = False,
+    watch: Callable[[Results, int], Results] = lambda results, _total: results,
+) -> Changes:
+    """With no downloads, regrades the folder's class. `watch` sees the results as they come."""
+    named = [take_in.checked_path(path, out) for path in downloads]
+    if not holds_gradebook(out):
+        refuse_to_overwrite(out, CLASS_FILES, set())
+    with Gradebook.write(out, create=bool(named)) as book:
+        notices = take_in.tables_among(downloads)
+        course = course.resolve() if course else book.course
+        loaded = lab_for_folder(book, lab, course, named, notices)
+        settings = settings_file.read(out / settings_file.FILE_NAME, loaded.info)
+
+        # Intake: the roster and the files, added to those of earlier runs.
+        roster_path, students = take_in.roster(book, roster, settings, notices)
+        paths, files = take_in.files(book, named, loaded, settings, students, notices)
+        # Only now, so that a refused first run ties the folder to no lab.
+        if not os.path.lexists(out / settings_file.FILE_NAME):
+            text = settings_file.default_text(loaded.info)
+            write_atomically(out / settings_file.FILE_NAME, text.encode())
+        assignment = Assignment(
+            loaded.info,
+            settings.rules,
+            result_key(loaded, settings.rules, confinement),
+            course=os.fsencode(course) if course else None,
+            roster_file=os.fsencode(roster_path) if roster_path else None,
+            downloads=tuple(map(os.fsencode, paths)),
+            runs=book.next_run,
+            made_up=made_up or bool(book.last and book.last.made_up),
+        )
+        book.save_class(assignment, files, students)
+
+        # Submissions: whose each file is, and which helpers go with it.
+        everyone = whole_class(book, settings)
+        _refuse_to_overwrite_feedback(book, everyone)
+
+        # The sandbox and grading, for each submission that has no result yet.
+        done = {digest for digest, result in book.results().items() if not result.machine_fault}
+        due = [s for digest, s in everyone.submissions().items() if digest not in done]
+        code = ((submission.digest, everyone.code_of(submission)) for submission in due)
+        results = grade_all(loaded, settings.rules, confinement, jobs or usable_cores(), code)
+        for digest, result in watch(results, len(due)):
+            book.save_result(digest, result)
+
+        # The gradebook's marks, and the reports.
+        changes = publish(book, everyone, rewrite_all=True)
+    notices += [*changes.notices, *_advice(changes.standings.rows, everyone, out)]
+    return replace(changes, notices=notices, graded=len(due))
+
+
+def _refuse_to_overwrite_feedback(book: Gradebook, everyone: WholeClass) -> None:
+    folder, paths = book.out / "feedback", list(CLASS_FILES)
+    if folder.is_dir():
+        split = map(os.path.splitext, sorted(os.listdir(folder)))
+        paths += [
+            f"feedback/{stem}{suffix}"
+            for stem, suffix in split
+            if suffix in FEEDBACK_SUFFIXES and stem.upper() in everyone.hand_ins
+        ]
+    else:
+        paths.append("feedback")
+    refuse_to_overwrite(book.out, paths, book.outputs())
+
+
+def _advice(rows: list[Row], everyone: WholeClass, out: Path) -> Iterator[Note]:
+    hand_ins = everyone.hand_ins.values()
+    own_files = (file for h in hand_ins if not h.owner.team for file in h.files)
+    accounts = {file.account for file in own_files if file.platform == "moodle"}
+    listed = {id_ for h in hand_ins if h.student for id_ in h.student.platform_ids}
+    if accounts and accounts.isdisjoint(listed) and any("moodle:" in id_ for id_ in listed):
+        yield Note("roster-ids-differ")
+    if unknown := tuple(row.srn for row in rows if row.has_note("lateness-unknown")):
+        yield Note("lateness-unknown-for", srns=unknown)
+    if unused := everyone.settings.waivers - {row.srn.upper() for row in rows}:
+        yield Note("unused-waivers", srns=tuple(sorted(unused)))
+    if any(row.status == "needs-review" or row.flagged for row in rows):
+        yield Note("add-out", str(out))

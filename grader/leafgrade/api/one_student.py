@@ -1,0 +1,79 @@
+"""One student's upload, outside any gradebook. It goes by the rules of a whole class."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from leafgrade.course.loaded_lab import LoadedLab
+from leafgrade.gradebook.marks import Marker
+from leafgrade.gradebook.whole_class import WholeClass
+from leafgrade.intake.file import File, digest_of
+from leafgrade.intake.hand_ins import HandIn
+from leafgrade.intake.owners import Owner
+from leafgrade.intake.scan import Scan
+from leafgrade.model import Result, Row
+from leafgrade.platforms.upload import Upload
+from leafgrade.runtime.helpers import helpers_beside
+from leafgrade.runtime.student_code import StudentCode
+from leafgrade.settings import Settings
+
+_ACCOUNT = "upload:1"
+
+
+class OneStudent:
+    def __init__(
+        self,
+        path: Path,
+        lab: LoadedLab,
+        settings: Settings,
+        srn: str = "",
+        late: bool | None = False,
+    ) -> None:
+        """`path` is a folder, a zip, or a solution whose helpers lie beside it."""
+        self._contents: dict[str, bytes] = {}
+        upload = Upload(account=_ACCOUNT, login=srn, late=late)
+        scan = Scan(path, lab, settings.srn_pattern, self._keep)
+        files = list(scan.files(skips=lambda _: False, upload=upload))
+        is_solution = len(files) == 1 and files[0].digest and files[0].path == path.name
+        files += self._helpers(path, files[0], lab, settings) if is_solution else []
+        files = [replace(file, id=number) for number, file in enumerate(files)]
+        self._class = WholeClass(lab.info, settings, self._contents.__getitem__, files, [], [])
+        self._hand_in = next(iter(self._class.hand_ins.values()), HandIn(Owner("")))
+        self._hand_in.owner = Owner(self._hand_in.owner.srn)  # whose it is, is not in question
+        if is_solution:
+            self._hand_in.submissions = [s for s in self._hand_in.submissions if s.file.id == 0]
+        self._choice = self._class.choice(self._hand_in, {})
+        self.files = self._hand_in.files
+        self.candidates = [submission.file for submission in self._choice.candidates]
+
+    @property
+    def code(self) -> StudentCode | None:
+        """None unless there is just one solution."""
+        if len(self.candidates) != 1 or not self.candidates[0].digest:
+            return None
+        return self._class.code_of(self._choice.candidates[0])
+
+    def row(self, result: Result, waived: bool = False) -> Row:
+        """It goes by the solution's name."""
+        waivers = frozenset([self._hand_in.owner.srn.upper()] if waived else [])
+        settings = replace(self._class.settings, waivers=waivers)
+        results = {self._choice.candidates[0].digest: result}
+        row = Marker(settings, results, self._class.code_of).row(self._hand_in, self._choice)
+        assert row
+        return replace(row, srn=self.candidates[0].name[-200:])
+
+    def _keep(self, data: bytes) -> str:
+        self._contents[digest := digest_of(data)] = data
+        return digest
+
+    def _helpers(
+        self, path: Path, solution: File, lab: LoadedLab, settings: Settings
+    ) -> list[File]:
+        """In a class's folder, a file that bears another student's id is nobody's helper."""
+        beside = helpers_beside(str(path), self._contents[solution.digest], lab.given)
+        own_ids = set(settings.srn_pattern.findall(path.name.upper()))
+        return [
+            replace(solution, path=name, names=tuple(name.split("/")), digest=self._keep(data))
+            for name, data in beside.items()
+            if name != path.name and own_ids.issuperset(settings.srn_pattern.findall(name.upper()))
+        ]

@@ -1,0 +1,234 @@
+"""The commands. Each imports what it needs only when run, so that starting is quick."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+from click import argument, option
+
+from leafgrade.cli.screen import show, with_progress
+from leafgrade.errors import UserError
+
+PATH = click.Path(path_type=Path, readable=False)
+
+lab_option = option("--lab", help="The lab. Default: the output folder's, else tensor.")
+course_option = option("--course", type=PATH, help="Your own course, in place of the built-in one.")
+out_option = option("--out", type=PATH, help="The output folder. Default: results.")
+unconfined_option = option(
+    "--unconfined", is_flag=True, help="Run student code with no sandbox, as your own account."
+)
+
+
+def output_folder(given: Path | None) -> Path:
+    """Inside an output folder, commands mean that one."""
+    from leafgrade.gradebook.store import holds_gradebook
+
+    return given or Path("." if holds_gradebook(".") else "results")
+
+
+def _mark(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
+    if text and text.strip().startswith(("+", "-", "\u2212")):
+        raise UserError(
+            f"--score {text} has a sign, but --score sets the whole mark. To add to the mark or "
+            f"take off from it, use --adjust {text}."
+        )
+    return None if text is None else float(click.FLOAT(text))
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="leafgrade")
+def commands() -> None:
+    """Grade labs that teach automatic differentiation. Start with: leafgrade demo"""
+
+
+@commands.command()
+@option("--out", type=PATH, default="demo-results", show_default=True, help="The output folder.")
+def demo(out: Path) -> None:
+    """Grade a made-up class of 60."""
+    from leafgrade.api.demo import CLASS_SIZE, write_demo_class
+    from leafgrade.api.grade import grade
+    from leafgrade.reports.commands import demo_class_written
+    from leafgrade.reports.terminal import grade_summary
+    from leafgrade.sandbox.confinement import for_own_files
+
+    folder = write_demo_class(out)
+    show([demo_class_written(CLASS_SIZE, folder)])
+    changes = grade([folder], out, for_own_files(), made_up=True, watch=with_progress)
+    show(grade_summary(changes, out))
+
+
+@commands.command()
+@option("--out", type=PATH, required=True, help="The folder to give to students.")
+@lab_option
+@course_option
+@option("--with-earlier-solutions", is_flag=True, help="Add those of closed labs that it imports.")
+def handout(out: Path, lab: str | None, course: Path | None, with_earlier_solutions: bool) -> None:
+    """Write a lab's skeleton, SampleTest.py and handout."""
+    from leafgrade.api.handout import handout
+    from leafgrade.course.course import Course
+    from leafgrade.reports.commands import handout_written
+
+    loaded = Course(course).lab(lab)
+    skeleton = handout(loaded, out, with_earlier_solutions)
+    show(handout_written(skeleton, list(loaded.given) if with_earlier_solutions else []))
+
+
+@commands.command()
+@argument("submissions", type=PATH, nargs=-1)
+@lab_option
+@out_option
+@option("--jobs", type=click.IntRange(1, 256), help="Files at once. Default: one for each core.")
+@option("--roster", type=PATH, help="The class list, as CSV or xlsx.")
+@course_option
+@unconfined_option
+def grade(submissions: tuple[Path, ...], out: Path | None, unconfined: bool, **rest: Any) -> None:
+    """Grade a class into marks.csv, feedback and a class report.
+
+    SUBMISSIONS are zips, folders or files. With none, the output folder's class is regraded.
+    """
+    from leafgrade.api.grade import grade
+    from leafgrade.reports.terminal import grade_summary
+    from leafgrade.sandbox.confinement import choose
+
+    out = output_folder(out)
+    changes = grade(submissions, out, choose(unconfined), watch=with_progress, **rest)
+    show(grade_summary(changes, out))
+
+
+@commands.command()
+@argument("file", type=PATH)
+@lab_option
+@out_option
+@course_option
+@unconfined_option
+def explain(
+    file: Path, lab: str | None, out: Path | None, course: Path | None, unconfined: bool
+) -> None:
+    """Show one file's smallest failing example and its cause.
+
+    FILE can also be one student's folder or zip. For a dispute, give an SRN of the output folder
+    instead, and see the graded cases too.
+    """
+    from leafgrade.api.explain import explain_file, explain_mark
+    from leafgrade.gradebook.store import holds_gradebook
+    from leafgrade.reports.feedback import explanation_text
+    from leafgrade.reports.notes import sentence
+    from leafgrade.reports.terminal import changes_made
+    from leafgrade.sandbox.confinement import choose
+
+    is_path = file.is_file() or file.suffix in (".py", ".ipynb") or len(file.parts) > 1
+    if is_path or (file.is_dir() and not holds_gradebook(output_folder(out))):
+        explanation = explain_file(file, lab, course, out, choose(unconfined))
+        show(map(sentence, explanation.notices), explanation_text(explanation))
+    else:
+        explanation, changes = explain_mark(str(file), output_folder(out), choose(unconfined))
+        show(changes_made(changes), explanation_text(explanation))
+
+
+@commands.command()
+@argument("srn")
+@option("--reason", required=True, help="Why. It goes in the log.")
+@option("--score", callback=_mark, metavar="MARK", help="Set this mark.")
+@option("--adjust", "adjustment", type=float, help="Add to the mark, or with - take off.")
+@option("--comment", default="", help="Tell the student this, in their feedback.")
+@option("--file", default="", help="Count this one of the row's files.")
+@option("--srn", "owners", multiple=True, help="Whose work this is. Repeat it for a team.")
+@option("--ignore", is_flag=True, help="The row's files do not count.")
+@option("--undo", is_flag=True, help="Take back the row's last override.")
+@out_option
+def override(out: Path | None, **decision: Any) -> None:
+    """Set a mark, or settle a needs-review row.
+
+    With --ignore or --undo, SRN can also be the path of a download that was graded by mistake.
+    """
+    from leafgrade.api.override import override
+    from leafgrade.reports.commands import decision_logged
+    from leafgrade.reports.terminal import changes_made
+
+    logged, changes = override(output_folder(out), **decision)
+    show(decision_logged(logged, changes), changes_made(changes))
+
+
+@commands.command()
+@out_option
+def similar(out: Path | None) -> None:
+    """List groups of files that look copied. It changes no mark."""
+    from leafgrade.api.similar import similar
+    from leafgrade.reports.terminal import changes_made, similar_summary
+
+    changes = similar(out := output_folder(out))
+    show(changes_made(changes), similar_summary(changes.standings.similar, out))
+
+
+@commands.command()
+@argument("file", type=PATH)
+@out_option
+@option("--column", help="Canvas: the assignment's title or number.")
+@option("--zero-missing", is_flag=True, help="Give absentees 0.")
+@option("--overwrite", is_flag=True, help="Replace other marks.")
+@option("--gradescope", is_flag=True, help="Write an autograder zip.")
+@lab_option
+@course_option
+def export(
+    file: Path,
+    out: Path | None,
+    gradescope: bool,
+    lab: str | None,
+    course: Path | None,
+    **filling: Any,
+) -> None:
+    """Fill in a marks sheet, or build a Gradescope autograder.
+
+    FILE is Moodle's grading worksheet or Canvas's gradebook. With --gradescope, it is the zip.
+    """
+    if any(filling.values()) if gradescope else (lab or course):
+        raise UserError(
+            "--lab and --course go only with --gradescope, and --column, --zero-missing and "
+            "--overwrite only with a worksheet. Leave out those that do not apply."
+        )
+    if gradescope:
+        from leafgrade.api.autograder_zip import write_autograder
+        from leafgrade.reports.commands import autograder_written
+
+        show(autograder_written(file, *write_autograder(file, output_folder(out), lab, course)))
+    else:
+        from leafgrade.api.export import export
+        from leafgrade.reports.export import export_summary
+        from leafgrade.reports.terminal import changes_made
+
+        done = export(file, output_folder(out), **filling)
+        show(changes_made(done.changes), export_summary(done.filling, done.written))
+
+
+@commands.command()
+@lab_option
+@course_option
+def audit(lab: str | None, course: Path | None) -> None:
+    """Prove that a lab's tests are sound and strong."""
+    from leafgrade.api.audit import audit
+    from leafgrade.audit.checks import SEEDS
+    from leafgrade.course.course import Course
+    from leafgrade.reports import commands as say
+
+    loaded, sound = Course(course).lab(lab), True
+    show([say.audit_begun(loaded.info, SEEDS)])
+    for step in audit(loaded):
+        if isinstance(step, Path):
+            show([say.file_rewritten(step)])
+        else:
+            show(say.check_made(*step))
+            sound = sound and not step.problems
+    show([say.audit_ended(loaded.info, sound)])
+    sys.exit(0 if sound else 1)
+
+
+@commands.command("new-lab")
+@argument("name")
+@option("--course", type=PATH, required=True, help="Your course folder. It is made if need be.")
+def new_lab(name: str, course: Path) -> None:
+    """Start a working lab in a course of your own."""
+    from leafgrade.api.new_lab import new_lab
+    from leafgrade.reports.commands import lab_started
+
+    show(lab_started(name, course, new_lab(name, course)))

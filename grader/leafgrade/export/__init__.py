@@ -1,1 +1,0 @@
-"""Marks on their way back to a learning platform."""

@@ -1,0 +1,131 @@
+"""The whole class, worked out from the gradebook and the settings. No student code runs."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from leafgrade.gradebook import decisions
+from leafgrade.gradebook.choice import Choice
+from leafgrade.gradebook.marks import Marker, with_notes
+from leafgrade.intake.file import File
+from leafgrade.intake.hand_ins import HandIn, gather
+from leafgrade.intake.names import Names
+from leafgrade.intake.outline import Outline
+from leafgrade.intake.submissions import ContentOf, Imports, Submission, submissions_of
+from leafgrade.model import IgnoredFile, LabInfo, Result, Row, Student
+from leafgrade.notes import Decision, Note
+from leafgrade.runtime.student_code import StudentCode
+from leafgrade.settings import Settings
+
+
+class WholeClass:
+    """Who handed in what, after staff's decisions. It may be a class of one."""
+
+    def __init__(
+        self,
+        lab: LabInfo,
+        settings: Settings,
+        content_of: ContentOf,
+        files: list[File],
+        roster: list[Student],
+        log: list[Decision],
+    ) -> None:
+        self.settings, self._content_of = settings, content_of
+        self._outline = Outline(lab.skeleton)
+        self._blanks: dict[str, bool] = {}
+        self.names = Names(settings.srn_pattern, [student.srn for student in roster], lab.name)
+        in_force = decisions.in_force(log)
+        self._withdrawn = decisions.withdrawn(files, in_force)
+        self.files = [file for file in files if file not in self._withdrawn]
+        imports = Imports(content_of, self._outline.provided_modules)
+        self.hand_ins = gather(self.files, roster, self.names, imports)
+        decisions.apply(in_force, self.hand_ins)
+        for hand_in in self.hand_ins.values():
+            hand_in.submissions = submissions_of(hand_in.files, imports)
+
+    def submissions(self) -> dict[str, Submission]:
+        """All that hold code, by digest."""
+        own = (s for hand_in in self.hand_ins.values() for s in hand_in.submissions)
+        return {submission.digest: submission for submission in own if submission.digest}
+
+    def code_of(self, submission: Submission) -> StudentCode:
+        files = {name: self._content_of(digest) for name, digest in submission.digests.items()}
+        return StudentCode.of(files.pop(""), files)
+
+    def choice(self, hand_in: HandIn, results: dict[str, Result]) -> Choice:
+        def is_blank(submission: Submission) -> bool:
+            # Reading is slow, and the audit has shown that a blank skeleton passes nothing.
+            earned = "passed" in results.get(submission.digest, Result()).verdicts.values()
+            if submission.digest and not earned and submission.digest not in self._blanks:
+                code = self.code_of(submission)
+                self._blanks[submission.digest] = self._outline.is_blank(code.text)
+            return self._blanks.get(submission.digest, False)
+
+        return Choice(hand_in, self.settings, self.names, is_blank)
+
+    def rows(self, results: dict[str, Result]) -> tuple[list[Row], list[IgnoredFile]]:
+        marker = Marker(self.settings, results, self.code_of)
+        ignored = [_ignored_by_staff(*item) for item in self._withdrawn.items()]
+        ignored += [IgnoredFile(f.path, (_not_code(f),)) for f in self.files if f.kind == "system"]
+        marked = []
+        for _, hand_in in sorted(self.hand_ins.items()):
+            choice = self.choice(hand_in, results)
+            if row := marker.row(hand_in, choice):
+                marked.append((row, hand_in))
+            ignored += _files_not_counted(hand_in, choice)
+        rows = _with_notes_on_each_other(marked, list(self.hand_ins.values()))
+        return rows, sorted(dict.fromkeys(ignored), key=lambda file: file.file)
+
+
+def _files_not_counted(hand_in: HandIn, choice: Choice) -> Iterator[IgnoredFile]:
+    yield from (_ignored_by_staff(*item) for item in hand_in.ignored.items())
+    left = [submission for submission in choice.candidates if submission not in choice.set_aside]
+    counted = {file.id for s in left[:1] for file in (s.file, *dict(s.helpers).values())}
+    for submission in hand_in.submissions:
+        file, reason = submission.file, choice.set_aside.get(submission)
+        if len(left) > 1 and submission in left:
+            reason = Note("one-of-several", srns=(hand_in.owner.srn,))
+        elif file.id in counted:
+            continue
+        reasons = _not_code(file) if file.reason else None, reason
+        yield IgnoredFile(file.path, tuple(filter(None, reasons)))
+
+
+def _not_code(file: File) -> Note:
+    return Note("not-code", text=file.reason)
+
+
+def _ignored_by_staff(file: File, decision: Decision) -> IgnoredFile:
+    return IgnoredFile(file.path, (Note("ignored-by-staff", text=decision.reason),))
+
+
+def _with_notes_on_each_other(
+    marked: list[tuple[Row, HandIn]], everyone: list[HandIn]
+) -> list[Row]:
+    """Above all, nobody passes for absent while a file may be theirs."""
+    unowned = [(row, h.owner) for row, h in marked if h.owner.doubt and row.score is None]
+    suggested = {srn: row.srn for row, owner in unowned for srn in owner.suggestions}
+    teams = tuple(row.srn for row, _ in unowned if row.has_note("team-with-no-members"))
+    strays = [row.srn for row, _ in unowned] + [
+        r.srn for r, _ in marked if r.has_note("two-accounts")
+    ]
+    ignored = {f.digest: d for hand_in in everyone for f, d in hand_in.ignored.items() if f.digest}
+    rows = []
+    for row, hand_in in marked:
+        note = None
+        if row.status == "missing" and teams:
+            row = replace(row, status="needs-review", score=None)
+            row = with_notes(row, Note("may-be-in-team", srns=teams[:3]))
+        elif row.status == "missing" and row.srn in suggested:
+            note = Note("may-be-theirs", srns=(suggested[row.srn],))
+        elif row.status == "missing" and hand_in.student and hand_in.student.handed_in:
+            note = None if hand_in.decisions else Note("worksheet-shows-submission")
+        elif row.status == "missing" and strays:
+            row = with_notes(row, Note("some-file-has-no-owner", srns=tuple(strays[:1])))
+        elif row.digest in ignored and row.raw_score and not hand_in.decisions:
+            first_run = min(s.file.first_run for s in hand_in.submissions if s.digest == row.digest)
+            if first_run > ignored[row.digest].run:
+                row = with_notes(row, Note("same-as-ignored", srns=(ignored[row.digest].srn,)))
+                note = Note("dismiss")
+        rows.append(replace(with_notes(row, note), flagged=True) if note else row)
+    return rows

@@ -1,0 +1,162 @@
+"""Tells when a file failed only because it needs another version of Python or numpy."""
+
+import functools
+import platform
+import re
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from ruff.__main__ import find_ruff_bin
+
+from leafgrade.errors import MachineFault
+from leafgrade.model import Crash
+from leafgrade.runtime.notebooks import without_magics
+from leafgrade.runtime.student_code import StudentCode
+
+NAMES_FILE = Path(__file__).with_name("names_by_version.txt")
+OUR_VERSIONS = {"Python": platform.python_version(), "numpy": np.__version__}
+
+# An error's message, and the name that it says is missing, as NAMES_FILE spells it.
+MISSING_NAMES = {
+    r"module '([\w.]+)' has no attribute '?(\w+)": r"\1.\2",
+    r"cannot import name '(\w+)' from '([\w.]+)'": r"\2.\1",
+    r"'(?:\w+\.)*(\w+)' (?:object )?has no attribute '(\w+)'": r"\1.\2",
+    r"`np\.(\w+)` was removed": r"numpy.\1",
+    r"`(\w+)` was removed from the ndarray": r"ndarray.\1",
+    r"importing (\w+) is not allowed": r"\1",
+    r"No module named '([\w.]+)'": r"\1",
+    r"NameError: name '(\w+)'": r"builtins.\1",
+    r"(\w+)\(\) got an unexpected keyword argument '(\w+)'": r"\1(\2=)",
+    r"'(\w+)' is an invalid keyword argument for (\w+)": r"\2(\1=)",
+}
+# An error's message (then a line break and its code), and the versions that do not raise it.
+CHANGED_MEANINGS = {
+    "inhomogeneous shape": "numpy 1.23 or earlier",
+    "Cannot cast ufunc 'clip' output": "numpy 1.24 or earlier",
+    r"Python integer -?\d+ out of bounds for u?int(8|16|32)": "numpy 1.26 or earlier",
+    "Cannot enter `np.errstate` twice": "numpy 1.26 or earlier",
+    r"Alias '\w+' was removed in NumPy 2.0": "numpy 1.26 or earlier",
+    "nonzero on 0d arrays": "numpy 2.0 or earlier",
+    "truth value of an empty array": "numpy 2.1 or earlier",
+    r"'numpy\.bool' object cannot be interpreted|slices, not numpy\.bool": "numpy 2.2 or earlier",
+    "not None as shape": "numpy 2.2 or earlier",
+    r"Converting '?`?np\.(inexact|integer|generic)": "numpy 2.2 or earlier",
+    "only 0-dimensional arrays can be converted": "numpy 2.3 or earlier",
+    "3-dimensional vectors, but they are 2": "numpy 2.4 or earlier",
+    "mutable default <class '(?!list'|dict'|set')": "Python 3.10 or earlier",
+    "The only supported seed types": "Python 3.10 or earlier",
+    "global flags not at the start": "Python 3.10 or earlier",
+    "unhashable type: 'slice'": "Python 3.12 or later",
+    # Since then, a comprehension sees the locals of its function.
+    r"^TypeError: super\(.*\n.*\bfor\b": "Python 3.12 or later",
+    r"^(Name|Key)Error.*\n.*\b(eval|locals)\(.*\bfor\b": "Python 3.12 or later",
+    "NotImplemented should not be used in a boolean": "Python 3.13 or earlier",
+}
+
+
+class Need(NamedTuple):
+    product: str
+    versions: str  # such as "3.12 or later"
+    line: int | None
+
+
+def version_needed(code: StudentCode, crashes: Iterable[Crash]) -> str:
+    """A sentence for staff, if one of the crashes would not happen on some other version."""
+    for crash in dict.fromkeys(crashes):
+        if module := _absent_standard_module(crash.message):
+            return f"{_place(code, crash.line)} needs {module}, which the grader's Python lacks."
+        if need := next(_needs(code, crash), None):
+            return (
+                f"{_place(code, need.line)} needs {need.product} {need.versions}, "
+                f"and the grader has {OUR_VERSIONS[need.product]}."
+            )
+    return ""
+
+
+def _place(code: StudentCode, line: int | None) -> str:
+    quoted = code.line(line)[:80]
+    return f"{code.place(line, capital=True)} ({quoted})" if quoted else "The file"
+
+
+def _needs(code: StudentCode, crash: Crash) -> Iterator[Need]:
+    if crash.message.startswith(("SyntaxError", "IndentationError")):
+        yield from _syntax_of_another_python(code, crash.line or 1)
+    quoted = code.line(crash.line)[:300]
+    for name in _missing_names(crash.message, quoted):
+        if known := _names_by_version().get(name):
+            product, versions = known
+            if not _includes(versions, OUR_VERSIONS[product]):
+                yield Need(product, versions, crash.line)
+    for pattern, needed in CHANGED_MEANINGS.items():
+        product, _, versions = needed.partition(" ")
+        if re.search(pattern, f"{crash.message}\n{quoted}") and not _includes(
+            versions, OUR_VERSIONS[product]
+        ):
+            yield Need(product, versions, crash.line)
+
+
+def _missing_names(message: str, code: str) -> Iterator[str]:
+    for pattern, name in MISSING_NAMES.items():
+        if found := re.search(pattern, message):
+            yield found.expand(name)
+    if found := re.search(r"(\w+)\(\) takes no keyword arguments", message):
+        yield from (f"{found[1]}({keyword}=)" for keyword in re.findall(r"\b(\w+) ?=", code))
+
+
+def _absent_standard_module(message: str) -> str:
+    """Such as msvcrt, which only Windows has."""
+    found = re.search(r"(?:importing |No module named ')(\w+)(?:'| is not allowed)", message)
+    return f"the module {found[1]}" if found and found[1] in sys.stdlib_module_names else ""
+
+
+@functools.cache
+def _names_by_version() -> dict[str, tuple[str, str]]:
+    """Each name's product and versions. The file has headings such as `[numpy 2.0 or later]`."""
+    sections = re.findall(r"(?m)^\[(\w+) (.*)\]\n([^[]*)", NAMES_FILE.read_text("utf-8"))
+    return {
+        name: (product, versions) for product, versions, names in sections for name in names.split()
+    }
+
+
+def _includes(versions: str, version: str) -> bool:
+    """`versions` is "A or later", "A or earlier" or "A to B"."""
+    first, *_, last = versions.split()
+    if last == "earlier":
+        return _numbers(version) <= _numbers(first)
+    return _numbers(first) <= _numbers(version) and (
+        last == "later" or _numbers(version) <= _numbers(last)
+    )
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)[:2]))
+
+
+def _syntax_of_another_python(code: StudentCode, error_line: int) -> Iterator[Need]:
+    """Ruff's parser knows every version's syntax. A file with an ordinary error too gets none."""
+    piece, line_in_piece = code.locate(error_line)
+    ours = f"py{sys.version_info.major}{sys.version_info.minor}"
+    options = ["--isolated", "--no-cache", "--preview", "--select=E902", "--output-format=concise"]
+    try:
+        checked = subprocess.run(
+            [find_ruff_bin(), "check", *options, f"--target-version={ours}", "--quiet", "-"],
+            input=without_magics(piece.text) if piece.cell else piece.text,
+            capture_output=True,
+            timeout=60,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise MachineFault(f"ruff could not check the file's syntax ({error})") from None
+    if checked.returncode == 2 and b"--target-version" in checked.stderr:
+        raise MachineFault("the installed ruff is older than this Python: upgrade it")
+    errors = checked.stdout.decode(errors="replace").splitlines()
+    pattern = r"-:(\d+):.*syntax was (added|removed) in Python (\d+)\.(\d+)"
+    found = [match for error in errors if (match := re.match(pattern, error))]
+    if found and len(found) == len(errors):
+        line, change, major, minor = max(found, key=lambda match: int(match[4])).groups()
+        added, removed = f"{major}.{minor} or later", f"{major}.{int(minor) - 1} or earlier"
+        versions = added if change == "added" else removed
+        yield Need("Python", versions, int(line) + error_line - line_in_piece)

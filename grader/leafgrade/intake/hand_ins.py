@@ -1,0 +1,96 @@
+"""Gathers the class's files by student."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from leafgrade.intake import accounts, owners
+from leafgrade.intake.file import File
+from leafgrade.intake.names import Names, row_id
+from leafgrade.intake.owners import Owner
+from leafgrade.intake.people import People
+from leafgrade.intake.submissions import Imports, Modules, Submission, folder_of
+from leafgrade.intake.suggestions import Suggester
+from leafgrade.model import Student
+from leafgrade.notes import Decision, Note
+
+
+@dataclass
+class HandIn:
+    """All that one row of marks.csv is about."""
+
+    owner: Owner
+    student: Student | None = None
+    files: list[File] = field(default_factory=list)
+    unowned_helpers: list[File] = field(default_factory=list)  # imported, but whose is not evident
+    # These three are filled in by the gradebook.
+    decisions: list[Decision] = field(default_factory=list)
+    ignored: dict[File, Decision] = field(default_factory=dict)
+    submissions: list[Submission] = field(default_factory=list)
+
+    @property
+    def digests(self) -> set[str]:
+        """Of the newest version of each file: these change when the submission does."""
+        by_age = sorted([*self.files, *self.ignored], key=lambda f: (not f.gone_run, f.gone_run))
+        return set({file.location: file.digest for file in by_age}.values()) - {""}
+
+
+def gather(
+    files: list[File], roster: list[Student], names: Names, imports: Imports
+) -> dict[str, HandIn]:
+    """By upper-case id. A student on the roster is there even with no files."""
+    files = sorted((f for f in files if f.kind != "system"), key=lambda f: (f.path, f.first_run))
+    roster = [replace(student, srn=row_id(student.srn)) for student in roster]
+    people = People(accounts.with_claimed_srns(roster, files, names))
+    owned = owners.by_name([file for file in files if not file.account], names, people)
+    unowned_helpers = _adopt_helpers(owned, imports)
+    owned |= accounts.by_account([file for file in files if file.account], names, people)
+    owners.set_apart_rivals(owned, names)
+
+    hand_ins = {srn: HandIn(Owner(srn), student) for srn, student in people.by_srn.items()}
+    for file in files:
+        owner = owned[file]
+        for srn in owner.team or [owner.srn]:
+            hand_in = hand_ins.setdefault(srn.upper(), HandIn(owner))
+            hand_in.files.append(file)
+            hand_in.unowned_helpers += unowned_helpers.get(file, [])
+            if owner.flag or owner.team:
+                hand_in.owner = hand_in.owner._replace(flag=owner.flag, team=owner.team)
+    absent = [srn for srn, hand_in in hand_ins.items() if not hand_in.files]
+    suggester = Suggester(absent, people, names)
+    for hand_in in hand_ins.values():
+        if not hand_in.student and (roster or hand_in.owner.doubt):
+            hand_in.owner = _questioned(hand_in, suggester)
+    return hand_ins
+
+
+def _adopt_helpers(owned: dict[File, Owner], imports: Imports) -> dict[File, list[File]]:
+    """A module with no id is the student's who imports it, if nobody else's solution lies there.
+
+    Returns the others, by the solutions that import them.
+    """
+    loose = Modules([f for f, owner in owned.items() if f.digest and not owner.has_real_id])
+    solutions = [file for file in owned if file.is_solution]
+    used = {file: list(imports.helpers(file, loose).values()) for file in solutions}
+    # A part of one solution, and no whole one that bears another student's name.
+    helpers = {f for files in used.values() for f in files if f.unrelated or owned[f].doubt}
+    students = defaultdict(set)
+    for file in solutions:
+        if file not in helpers:
+            students[folder_of(file)].add(owned[file].srn.upper())
+    for solution in solutions:
+        if solution not in helpers and len(students[folder_of(solution)]) == 1:
+            owned.update(dict.fromkeys(helpers.intersection(used[solution]), owned[solution]))
+    return {s: [f for f in files if owned[f] != owned[s]] for s, files in used.items() if files}
+
+
+def _questioned(hand_in: HandIn, suggester: Suggester) -> Owner:
+    """The owner of a row that is in doubt or off the roster, with whose it may really be."""
+    owner, files = hand_in.owner, hand_in.files
+    if owner.doubt:
+        suggestions = owner.suggestions or suggester.from_names(files, owner.srn)
+        return owner._replace(suggestions=suggestions)
+    if (near := suggester.for_stranger(owner.srn, files)) or not owner.has_real_id:
+        return owner._replace(doubt=Note("not-on-roster"), suggestions=near)
+    return owner._replace(flag=owner.flag or Note("not-on-roster"))

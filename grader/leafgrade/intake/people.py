@@ -1,0 +1,120 @@
+"""Looks up who a platform's account is on the roster: one student, or a team of them."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+
+from msgspec.structs import replace
+
+from leafgrade.intake.file import File
+from leafgrade.model import Student
+
+BLIND_NAME = "Participant"  # what Moodle calls everyone while marking is blind
+_TEAM_WORDS = "team|group|gruppe|groupe|grupo|gruppo|groep|equipo|equipe"
+_TEAM_NAME = re.compile(rf"(?i)^(?:{_TEAM_WORDS})|(?:{_TEAM_WORDS})[\W\d_]*$|\b(?:{_TEAM_WORDS})\b")
+
+
+class People:
+    def __init__(self, students: list[Student]) -> None:
+        self.by_srn = {student.srn: student for student in students}
+        self._by_id = {id_: student for student in students for id_ in student.platform_ids}
+        letters = [_letters(student.name) for student in students]
+        counts = Counter(letters)
+        self._by_name = {own: s for own, s in zip(letters, students) if own and counts[own] == 1}
+        self._teams: dict[str, dict[str, list[Student]]] = defaultdict(lambda: defaultdict(list))
+        for student in students:
+            # Moodle's list of participants has all of a student's groups in one cell.
+            for team in {student.team, *student.team.split(", ")}:
+                for spelling in _spellings(team):
+                    self._teams[spelling][team.casefold()].append(student)
+
+    def named(self, name: str) -> Student | None:
+        """The only student with this name, in whatever order its words stand."""
+        return self._by_name.get(_letters(name))
+
+    def with_ids_of(self, file: File) -> Student | None:
+        """Mind that a Moodle team's number can equal a stranger's participant number."""
+        return next((self._by_id[id_] for id_ in file.platform_ids if id_ in self._by_id), None)
+
+    def team_of(self, file: File) -> list[Student]:
+        """The members, if the file bears the name of a team on the roster."""
+        student, name = self.with_ids_of(file), file.account_name
+        if not (self._teams and _has_teams(file)) or (student and student is self.named(name)):
+            return []
+        if student and _letters(name) == _letters(student.team + student.name):
+            name = student.team  # older Moodle names a folder for the team and one member
+        for spelling in _spellings(name):
+            if len(teams := self._teams.get(spelling, {})) == 1:
+                (members,) = teams.values()
+                # On Canvas the id is a member's, unless the roster has another week's teams.
+                return (
+                    [] if file.platform == "canvas" and student not in (None, *members) else members
+                )
+        return []
+
+    def with_lateness(self, files: list[File]) -> list[File]:
+        """Moodle's worksheet speaks of each newest upload. Older ones keep what was said."""
+        by_age = sorted(files, key=lambda file: (not file.gone_run, file.first_run))
+        newest = {file.account: file.first_run for file in by_age}
+        return [
+            self._with_lateness(file) if file.first_run == newest[file.account] else file
+            for file in files
+        ]
+
+    def _with_lateness(self, file: File) -> File:
+        student = self.with_ids_of(file)
+        own = [student] if student and not may_be_a_team(file, student) else []
+        said = [s.late for s in self.team_of(file) or own if s.late is not None]
+        return replace(file, late=all(said)) if said and file.platform == "moodle" else file
+
+
+def may_be_a_team(file: File, student: Student | None) -> bool:
+    """Whether the account's name is a team's, or anyway not that of the student it points to."""
+    name, own_name = file.account_name, student.name if student else ""
+    if not (_has_teams(file) and name) or _letters(name) in (
+        _letters(own_name),
+        _letters(BLIND_NAME),
+    ):
+        return False
+    if _TEAM_NAME.search(name):
+        return True
+    if not student or not own_name:
+        return False
+    # A registrar's list may spell everyone in another alphabet than the platform does.
+    comparable = file.account in student.platform_ids or _is_latin(name) == _is_latin(own_name)
+    return comparable and not share_a_word(name, own_name)
+
+
+def is_same_name(one: str, other: str) -> bool:
+    return _letters(one) == _letters(other)
+
+
+def share_a_word(joined: str, name: str) -> bool:
+    """Whether two names may be one person's. The first may have lost its spaces, as on Canvas."""
+    wholes = _spellings(joined)
+    words = [word for part in re.split(r"[\s,_-]+", name) for word in _spellings(part)]
+    return is_same_name(joined, name) or any(
+        word in whole if len(word) > 2 else len(word) > 1 and word in (whole[:2], whole[-2:])
+        for word in words
+        for whole in wholes
+    )
+
+
+def _has_teams(file: File) -> bool:
+    return file.platform in ("moodle", "canvas")
+
+
+def _letters(name: str) -> str:
+    """Equal for "One, Student", "Student One" and Canvas's "onestudent"."""
+    return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))
+
+
+def _spellings(name: str) -> list[str]:
+    """Without spaces, marks and accents; and without accented letters, as Canvas may write it."""
+    plain = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+    ascii_only = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFC", name).lower())
+    return list(dict.fromkeys(filter(None, [plain, ascii_only if _is_latin(name) else ""])))
+
+
+def _is_latin(name: str) -> bool:
+    return bool(re.search("[A-Za-z]", name))

@@ -1,0 +1,122 @@
+"""What staff should know of a row or a file, as facts. `reports/notes.py` puts them into words."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+# Why a person must say whose a file is.
+Doubt = Literal[
+    "no-id",
+    "several-ids",
+    "anothers-account-name",
+    "inside-anothers-folder",
+    "account-with-no-id",
+    "account-with-other-ids",
+    "not-on-roster",
+    "team-with-no-members",
+]
+# Why a file does not count.
+SetAside = Literal[
+    "not-code",
+    "blank",
+    "unrelated",
+    "helper",
+    "not-named",
+    "notebook-beside-script",
+    "later-attempt",
+    "newer-version",
+    "removed",
+    "identical",
+    "readable-copy-given",
+    "late-and-lower",
+    "one-of-several",
+    "staff-chose-another",
+    "ignored-by-staff",
+]
+Lateness = Literal["late", "late-waived", "late-penalty", "lateness-unknown", "on-time-counts"]
+# What happened to a row, and what staff can do about it.
+Remark = Literal[
+    "named-for-another",
+    "file-went-to-another",
+    "may-belong-to",
+    "say-whose",
+    "name-the-members",
+    "may-be-theirs",
+    "may-be-in-team",
+    "some-file-has-no-owner",
+    "worksheet-shows-submission",
+    "would-get",
+    "has-no-mark",
+    "more-files",
+    "choose-a-file",
+    "two-accounts",
+    "not-read",
+    "set-a-mark",
+    "not-graded-yet",
+    "machine-fault",
+    "did-not-load",
+    "no-code",
+    "other-lab",
+    "other-version",
+    "helper-with-no-owner",
+    "better-file",
+    "better-on-other-version",
+    "same-as-ignored",
+    "dismiss",
+    "override",
+    "changed-since-override",
+    "file-earns",
+    "maximum-changed",
+    "repeat-or-undo",
+]
+# What a command has to say of its run as a whole.
+Notice = Literal[
+    "lab-chosen",
+    "table-given",
+    "download-left-out",
+    "roster-left-out",
+    "roster-ids-differ",
+    "lateness-unknown-for",
+    "unused-waivers",
+    "add-out",
+    "edit-kept",
+    "being-graded",
+]
+NoteKind = Doubt | SetAside | Lateness | Remark | Notice
+
+
+class Decision(Struct, frozen=True, kw_only=True):
+    """A line of the log of what staff decided. Lines are only ever added."""
+
+    number: int = 0  # its place in the log, from 1
+    srn: str  # the row that it is about, or the path of a download
+    reason: str
+    made_by: str
+    made_at: str
+    run: int  # the last run of `grade` before it
+    score: float | None = None
+    max_score: float = 0  # what `score` was out of
+    adjustment: float | None = None
+    comment: str = ""  # for the student
+    file: str = ""  # the location of the file that counts, or that goes to `owners`
+    digest: str = ""  # which version of that file
+    owners: tuple[str, ...] = ()  # whose the row's files really are; several for a team
+    ignored: bool = False  # the row's files are no submission
+    undoes: int | None = None  # the number of the decision that this one takes back
+    # The row's files and accounts at the time: to notice a change, and to follow a new id.
+    digests: tuple[str, ...] = ()
+    accounts: tuple[str, ...] = ()
+
+    @property
+    def is_only_a_comment(self) -> bool:
+        changes_the_mark = self.score is not None or self.adjustment is not None
+        return not (changes_the_mark or self.file or self.owners or self.ignored)
+
+
+class Note(Struct, frozen=True, omit_defaults=True):
+    kind: NoteKind
+    file: str = ""
+    srns: tuple[str, ...] = ()  # other students or rows
+    figures: tuple[float, ...] = ()
+    text: str = ""  # an account's name, an error's message or the like
+    decision: Decision | None = None

@@ -13,7 +13,10 @@ def sample_test(handout, folder, source, python=sys.executable, **beside):
     """What it prints for `source`, in a copy of the handout with further files `beside` it."""
     shutil.copytree(handout, folder)
     for name, text in {"s1": source, **beside}.items():
-        (folder / f"{name}.py").write_bytes(text.encode() if isinstance(text, str) else text)
+        path = folder / (name if "." in name else f"{name}.py")
+        path.parent.mkdir(exist_ok=True)
+        if text is not None:
+            path.write_bytes(text.encode() if isinstance(text, str) else text)
     done = subprocess.run(
         [python, "SampleTest.py", "--SRN", "s1"],
         cwd=folder,

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from made_up_downloads import Assignment
 
 
 @pytest.fixture(scope="session")
@@ -29,3 +30,8 @@ def handouts(leafgrade, tmp_path_factory):
         return root / lab
 
     return handout
+
+
+@pytest.fixture
+def week(tmp_path):
+    return Assignment(tmp_path)

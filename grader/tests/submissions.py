@@ -4,6 +4,8 @@ import csv
 import textwrap
 from pathlib import Path
 
+import nbformat
+
 from leafgrade.course.course import Course
 from leafgrade.course.solutions import edited
 
@@ -62,3 +64,14 @@ def graded(leafgrade, folder, files, *options):
     rows = marks(folder / "out")
     assert len(rows) == len(files)
     return {name: rows[ids[name]] for name in files}
+
+
+def notebook(*cells):
+    """As Jupyter saves one. A cell that starts with "#md" is text."""
+    made = [
+        nbformat.v4.new_markdown_cell(text)
+        if text[:3] == "#md"
+        else nbformat.v4.new_code_cell(text)
+        for text in cells
+    ]
+    return nbformat.writes(nbformat.v4.new_notebook(cells=made)).encode()

@@ -5,14 +5,9 @@ import shlex
 import shutil
 
 import pytest
-from made_up_downloads import BLANK, LAB, ONE, RIGHT, THREE, TWO, WRONG, Assignment
+from made_up_downloads import BLANK, LAB, ONE, RIGHT, THREE, TWO, WRONG, moodle
 
 from leafgrade.errors import UserError
-
-
-@pytest.fixture
-def week(tmp_path):
-    return Assignment(tmp_path)
 
 
 def test_the_command_in_each_note_settles_its_row(week, leafgrade):
@@ -109,3 +104,66 @@ def test_no_id_is_suggested_when_several_are_as_close(week):
     week.take("class", {f"{ONE}.py": RIGHT}, f"SRN\n{ONE}\nPES1UG19CS002")
     with pytest.raises(UserError, match=r"PES1UG19CS00\. See marks.csv for the ids\.$"):
         week.override("PES1UG19CS00", score=1)
+
+
+FRESH_DOWNLOADS = {
+    "plain": ({f"{ONE}.py": RIGHT}, {f"{ONE} (1).py": RIGHT}),
+    "canvas": ({f"one_1_71_{ONE}.py": RIGHT}, {f"one_1_71_{ONE}.py": RIGHT}),
+    "no id": ({"main.py": RIGHT}, {"main (1).py": RIGHT}),
+    "a PDF": ({f"{ONE}.pdf": "%PDF"}, {f"{ONE}.pdf": "%PDF"}),
+}
+
+
+@pytest.mark.parametrize("kind", FRESH_DOWNLOADS)
+@pytest.mark.parametrize("decision", [{"ignore": True}, {"owner": TWO}, {"owner": TWO, "score": 5}])
+def test_a_decision_follows_the_bytes_into_a_fresh_download(week, kind, decision):
+    first, again = FRESH_DOWNLOADS[kind]
+    week.take("submissions.zip", first)
+    marks = week.override(*week.rows, **decision)
+    assert week.take("submissions (1).zip", again) == marks
+    assert not any(row.flagged for row in week.rows.values())
+
+
+@pytest.mark.parametrize(("decision", "mark"), [({"ignore": True}, 0), ({"score": 5}, 5)])
+def test_a_decision_follows_the_student_to_a_new_id(week, decision, mark):
+    files = {moodle(11, "a.py"): RIGHT}
+    week.take("m.zip", files, "Identifier,Status\nParticipant 11,Submitted")
+    week.override("moodle-11", **decision)
+    week.grade(roster=f"Identifier,ID number\nParticipant 11,{ONE}")
+    assert {srn: row.score for srn, row in week.rows.items()} == {ONE: mark}
+
+
+def test_a_set_mark_follows_a_renamed_file(week):
+    week.take("class", {"alice.py": RIGHT})
+    week.override("alice", score=5)
+    (week.folder / "class/alice.py").rename(week.folder / f"class/{ONE}.py")
+    assert week.grade() == {ONE: "part"}
+
+
+def test_an_ignored_file_under_another_students_name_is_flagged(week):
+    week.take("class", {f"{ONE}.py": RIGHT})
+    week.override(ONE, ignore=True)
+    week.take("late", {f"{TWO}.py": RIGHT})
+    assert week.rows[TWO].flagged and "ignored an identical file" in week.rows[TWO].note
+
+
+@pytest.mark.parametrize("name", ["PES1UG19CS01.py", "main.py"])
+def test_a_mark_for_a_file_of_no_sure_owner_waits_for_one(week, name):
+    week.take("class", {name: RIGHT}, f"SRN\n{ONE}")
+    (stray,) = week.rows.keys() - {ONE}
+    assert sorted(week.override(stray, score=20).values()) == ["missing", "needs-review"]
+    assert stray in week.rows[ONE].note
+    assert week.override(stray, owner=ONE) == {ONE: "part"} and week.rows[ONE].score == 20
+
+
+def test_a_signed_score_is_refused_and_adjust_adds(week, leafgrade):
+    week.take("class", {f"{ONE}.py": WRONG})
+    command = ["override", ONE, "--reason", "private", "--out", week.out]
+    assert "use --adjust +10" in leafgrade(*command, "--score", "+10", check=False).stderr
+    assert "70 -> 80" in leafgrade(*command, "--adjust", "+10").stdout
+    assert "80 -> 77.5" in leafgrade(*command, "--adjust", "-2.5", "--comment", "<b>Tidy").stdout
+    assert "77.5 -> 100" in leafgrade(*command, "--adjust", "50").stdout
+    feedback = week.feedback(ONE)
+    assert "adjusted the mark by +30" in feedback and "From course staff: <b>Tidy" in feedback
+    assert "private" not in feedback
+    assert "&lt;b&gt;Tidy" in (week.out / f"feedback/{ONE}.html").read_text()

@@ -6,17 +6,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from made_up_downloads import BLANK, ONE, RIGHT, THREE, TWO, WRONG, Assignment
+from made_up_downloads import BLANK, ONE, RIGHT, THREE, TWO, WRONG
 
 from leafgrade.api.publish import publish, whole_class
 from leafgrade.errors import UserError
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.model import Result
-
-
-@pytest.fixture
-def week(tmp_path):
-    return Assignment(tmp_path)
 
 
 def stamps(folder):

@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from submissions import notebook
 
 from leafgrade.course.course import Course
 
@@ -211,10 +212,33 @@ def test_late_penalty(autograder, metadata, share):
     assert results["score"] == pytest.approx(share * maximum(results))
 
 
-def test_a_late_attempt_never_lowers_an_on_time_mark(autograder):
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": BLANK},
+        {"a.py": b"class Tensor(:"},
+        {"a.pdf": b"%PDF"},
+        {"a.py": RIGHT, "b.py": WRONG},
+    ],
+    ids=["blank", "syntax error", "pdf", "two files"],
+)
+def test_a_late_attempt_neither_lowers_nor_shows_an_on_time_mark(autograder, files):
+    earlier = [{"submission_time": EARLY, "score": "84.25"}]
+    results = autograder.run(files, created_at=LATE, previous_submissions=earlier)
+    assert results["score"] == 84.25 and shown(results, "after_published")
+    assert "84.25" not in json.dumps([results["output"], shown(results, "visible")])
+
+
+def test_an_earlier_late_attempt_sets_no_floor(autograder):
     earlier = [{"submission_time": EARLY, "score": "4.5"}, {"submission_time": LATE, "score": 9}]
     results = autograder.run({"mine.py": BLANK}, created_at=LATE, previous_submissions=earlier)
     assert results["score"] == 4.5
+
+
+def test_a_notebook_and_its_helper(autograder):
+    files = {"a.ipynb": notebook("!ls", "from mine import *", RIGHT.decode()), "mine.py": b"x = 1"}
+    results = autograder.run(files)
+    assert results["score"] == maximum(results) > 0 and "is not allowed" not in json.dumps(results)
 
 
 def test_a_lab_of_the_tas_own(leafgrade, autograder, tmp_path):

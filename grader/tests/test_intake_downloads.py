@@ -12,7 +12,6 @@ from made_up_downloads import (
     THREE,
     TWO,
     WRONG,
-    Assignment,
     blackboard,
     moodle,
     zipped,
@@ -93,11 +92,6 @@ DOWNLOADS = {
         "assignment_9_export/submission_2/main.py": WRONG,
     },
 }
-
-
-@pytest.fixture
-def week(tmp_path):
-    return Assignment(tmp_path)
 
 
 @pytest.mark.parametrize("form", ["{}", "downloads/{}", "unpacked"])

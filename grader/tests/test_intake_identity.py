@@ -8,7 +8,6 @@ from made_up_downloads import (
     THREE,
     TWO,
     WRONG,
-    Assignment,
     blackboard,
     moodle,
     zipped,
@@ -30,11 +29,6 @@ SMUGGLED = {
         "submission_1/tensor.py": WRONG,
     },
 }
-
-
-@pytest.fixture
-def week(tmp_path):
-    return Assignment(tmp_path)
 
 
 @pytest.mark.parametrize("smuggled", SMUGGLED)

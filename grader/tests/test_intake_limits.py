@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up_downloads import ONE, RIGHT, TWO, Assignment, moodle, zipped
+from made_up_downloads import ONE, RIGHT, TWO, moodle, zipped
 from submissions import LAB
 
 from leafgrade.gradebook.store import holds_gradebook
@@ -49,11 +49,6 @@ BAD = {
     "empty zip": lambda: zipped({}),
     "only zips": lambda: zipped({"a.rar": b"Rar!"}),
 }
-
-
-@pytest.fixture
-def week(tmp_path):
-    return Assignment(tmp_path)
 
 
 @pytest.mark.parametrize("cause", BAD)

@@ -1,7 +1,7 @@
 """Another week's download is refused and, if it got in, can be taken out again."""
 
 import pytest
-from made_up_downloads import ONE, RIGHT, ROOT, THREE, TWO, WRONG, Assignment, moodle
+from made_up_downloads import ONE, RIGHT, ROOT, THREE, TWO, WRONG, moodle
 
 from leafgrade.errors import UserError
 
@@ -13,11 +13,6 @@ NAMES = {
     "d2l": lambda n, srn, week: f"{n}-8{week} - Student {n} - Sep 1{week}, 2021 905 PM/{srn}.py",
     "canvas": lambda n, srn, week: f"student_{n}_{week}0{n}_{srn}.py",
 }
-
-
-@pytest.fixture
-def week(tmp_path):
-    return Assignment(tmp_path)
 
 
 def download(platform, week, first, second):

@@ -13,7 +13,7 @@ from leafgrade.grading.examples import ExampleRun, Examples
 from leafgrade.grading.runner import Runner
 from leafgrade.model import Crash
 from leafgrade.sandbox.confinement import choose
-from leafgrade.sandbox.protocol import LastWords, Loaded, Malformed, Reply, decode
+from leafgrade.sandbox.protocol import Loaded, Malformed, Reply, StoppedAt, decode
 
 QUICK = settings(max_examples=300, derandomize=True, database=None, deadline=None)
 VALID = encode(Reply([{"a.grad": [[1.0, 2.0]]}], {0: Crash("error", "boom", 3, "f")}))
@@ -39,7 +39,7 @@ def damaged(draw):
 
 
 @QUICK
-@given(st.binary() | damaged() | DATA.map(encode), st.sampled_from([Reply, Loaded, LastWords]))
+@given(st.binary() | damaged() | DATA.map(encode), st.sampled_from([Reply, Loaded, StoppedAt]))
 @example(b"\x91" * 500_000 + b"\0", Reply)
 @example(b"\x91" + b"\xdd\xff\xff\xff\xff" * 1000, Reply)
 @example(b"\x91\x91\xc7\x0c\xff" + b"\x7f" * 12, Reply)

@@ -33,7 +33,8 @@ def export(
         # A `grade` that is still running may have taken in an absentee's file.
         is_final = not any(notice.kind == "being-graded" for notice in changes.notices)
         filling = Filling(sheet, changes.standings.rows, zero_missing and is_final, overwrite)
-        if sum(remark.case is Case.NOT_IN_CLASS for remark in filling.remarks) == len(sheet.cells):
+        cases = [remark.case for remark in filling.remarks]
+        if cases.count(Case.NOT_IN_CLASS) == len(sheet.cells) and Case.UNDECIDED not in cases:
             raise UserError(
                 f"{path}: none of its students is in {out}. Check that both are this "
                 "assignment's, and that the worksheet shows the students' ids."

@@ -60,7 +60,7 @@ def answer_in(session: Session, runner: Runner, case_sets: Sequence[CaseSet]) ->
 
 def _check_answer(case_set: CaseSet, place: int, right: Any, runner: Runner) -> None:
     opaque = next((text for text in _strings(right) if text.endswith(" object>")), None)
-    # A copy, since a list holding NaN equals itself.
+    # Compared with a copy: Python takes a list for equal to itself even if it holds NaN.
     if opaque or not case_set.is_right(
         place, msgspec.msgpack.decode(msgspec.msgpack.encode(right))
     ):

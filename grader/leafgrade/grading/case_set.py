@@ -14,7 +14,7 @@ from leafgrade.sandbox.session import Session
 
 WRONG = Crash("wrong", "")
 FIRST_FEW = 2  # cases
-MOST_STOPS = 2  # children that one set of examples may wear out
+MOST_STOPS = 2  # crashes or hangs, after which the rest of the examples are skipped
 
 
 class CaseSet:

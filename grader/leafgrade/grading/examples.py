@@ -60,7 +60,7 @@ class Examples:
         """A file with full marks is never given a cause."""
         outcomes = run.outcomes
         noted = zip(self._advisories, outcomes[len(self._places) :], strict=True)
-        # Beside lost marks most advisories are only echoes of the real mistake.
+        # Where marks are lost, most advisories fail only because of that same mistake.
         due = (note for note, outcome in noted if outcome.failed and (note.given or not lost_marks))
         advisories = list(dict.fromkeys(note.text for note in due))
         if run.printed:

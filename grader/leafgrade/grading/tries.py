@@ -40,7 +40,7 @@ def run_tries(
             crashes: dict[str, Crash | None] = dict.fromkeys(names, loaded.failure)
             caught = {}
             if not loaded.failure:
-                # The examples are in hand before any hidden input is sent, so they carry none.
+                # The examples finish before any hidden input is sent, so they cannot leak one.
                 example_run = examples.run(session) if examples else example_run
                 due = {name: topics[name] for name in names}
                 for name, crash, reply in _run_topics(session, due, example_run.failed_topics):

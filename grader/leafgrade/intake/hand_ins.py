@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from leafgrade.intake import accounts, owners
 from leafgrade.intake.file import File
-from leafgrade.intake.names import Names, row_id
+from leafgrade.intake.names import Names, row_id, stem
 from leafgrade.intake.owners import Owner
 from leafgrade.intake.people import People
 from leafgrade.intake.submissions import Imports, Modules, Submission, folder_of
@@ -70,19 +70,33 @@ def _adopt_helpers(owned: dict[File, Owner], imports: Imports) -> dict[File, lis
 
     Returns the others, by the solutions that import them.
     """
-    loose = Modules([f for f, owner in owned.items() if f.digest and not owner.has_real_id])
-    solutions = [file for file in owned if file.is_solution]
-    used = {file: list(imports.helpers(file, loose).values()) for file in solutions}
-    # A part of one solution, and no whole one that bears another student's name.
-    helpers = {f for files in used.values() for f in files if f.unrelated or owned[f].doubt}
+    loose = Modules(file for file, owner in owned.items() if file.digest and not owner.has_real_id)
+    # A file under a student's id may leave the whole solution to its helpers.
+    importers = [
+        file
+        for file, owner in owned.items()
+        if file.is_solution or (file.digest and (owner.has_real_id or _is_named_like_folder(file)))
+    ]
+    used = {file: list(imports.helpers(file, loose).values()) for file in importers}
+    # A whole solution under another name may be another student's.
+    helpers = {
+        helper
+        for file, own in used.items()
+        for helper in own
+        if helper.unrelated or owned[helper].doubt or _is_named_like_folder(file)
+    }
+    importers = [file for file in importers if file not in helpers]
     students = defaultdict(set)
-    for file in solutions:
-        if file not in helpers:
-            students[folder_of(file)].add(owned[file].srn.upper())
-    for solution in solutions:
-        if solution not in helpers and len(students[folder_of(solution)]) == 1:
-            owned.update(dict.fromkeys(helpers.intersection(used[solution]), owned[solution]))
-    return {s: [f for f in files if owned[f] != owned[s]] for s, files in used.items() if files}
+    for file in importers:
+        students[folder_of(file)].add(owned[file].srn.upper())
+    for file in importers:
+        if len(students[folder_of(file)]) == 1:
+            owned.update(dict.fromkeys(helpers.intersection(used[file]), owned[file]))
+    return {file: [h for h in own if owned[h] != owned[file]] for file, own in used.items()}
+
+
+def _is_named_like_folder(file: File) -> bool:
+    return len(file.names) > 1 and stem(file.names[-2]).upper() == stem(file.name).upper()
 
 
 def _questioned(hand_in: HandIn, suggester: Suggester) -> Owner:

@@ -21,7 +21,7 @@ from leafgrade.runtime.limits import (
     slowness,
 )
 
-TICK = 0.1  # seconds between looks
+TICK = 0.1  # seconds between checks
 WAITING_CALLS = {"sleep", "wait", "acquire", "join"}
 
 
@@ -38,15 +38,15 @@ class Watchdog:
         self._scratch = scratch
         self._report = report
         self._started: float | None = None
-        self._sleeping_looks = 0
+        self._checks_asleep = 0
         self._student_thread = threading.get_ident()
-        self._looking = threading.Lock()
+        self._checking = threading.Lock()
         threading.Thread(target=self._watch, daemon=True).start()
 
     @contextmanager
     def watching(self, seconds_so_far: float = 0) -> Iterator[None]:
         if not seconds_so_far:
-            self._sleeping_looks = 0
+            self._checks_asleep = 0
         started = self._started = time.process_time() - seconds_so_far
         # One long call into C keeps our thread from running, but not this timer.
         faulthandler.dump_traceback_later(self._longest_wait, exit=True, file=2)
@@ -54,7 +54,7 @@ class Watchdog:
             yield
         finally:
             faulthandler.cancel_dump_traceback_later()
-            with self._looking:  # so that only one of the two threads answers for a test
+            with self._checking:  # so that only one of the two threads answers for a test
                 self._started = None
             self.seconds = time.process_time() - started
 
@@ -70,11 +70,11 @@ class Watchdog:
         while True:
             before = time.process_time()
             time.sleep(TICK)
-            with self._looking:
+            with self._checking:
                 if self._started is None:
                     continue
                 now, frame = time.process_time(), sys._current_frames()[self._student_thread]
-                self._sleeping_looks += now - before < TICK / 2 and _may_be_waiting(frame)
+                self._checks_asleep += now - before < TICK / 2 and _may_be_waiting(frame)
                 failure = self._out_of_time(now - self._started) or self.over_a_limit()
                 if failure:
                     line, function = student_place(traceback.walk_stack(frame))
@@ -85,7 +85,7 @@ class Watchdog:
         allowed = self._allowed
         if used > allowed and used > allowed * slowness():
             message = f"It did not finish in {allowed:g} s of CPU time: an endless loop?"
-        elif self._sleeping_looks * TICK > SLEEP_FACTOR * allowed:
+        elif self._checks_asleep * TICK > SLEEP_FACTOR * allowed:
             message = "It kept sleeping or waiting."
         else:
             return None

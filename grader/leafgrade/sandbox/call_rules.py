@@ -47,7 +47,7 @@ def restrict_server() -> None:
             rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))
-    rules.add_rule(ALLOW, "madvise", Arg(2, seccomp.LT, MADV_HWPOISON))  # from there on, root's
+    rules.add_rule(ALLOW, "madvise", Arg(2, seccomp.LT, MADV_HWPOISON))  # the later ones need root
     rules.add_rule(ERRNO(errno.ENOTTY), "ioctl")
     rules.add_rule(ERRNO(errno.ENOSYS), "clone3")  # libc then uses clone, whose flags we can read
     rules.load()

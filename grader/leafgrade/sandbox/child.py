@@ -35,10 +35,10 @@ from leafgrade.sandbox.protocol import (
     NUMBER,
     TIME_IS_UP,
     TOO_MUCH_ON_DISK,
-    LastWords,
     Loaded,
     Program,
     Reply,
+    StoppedAt,
     crash_of,
     framed,
 )
@@ -72,8 +72,8 @@ class Child:
     def serve(self, incoming: int, outgoing: int) -> NoReturn:
         self._incoming, self._outgoing = incoming, outgoing
         try:
-            signal.signal(TIME_IS_UP, self._say_last_words)
-            # Ready: from here on, a death is the student's doing.
+            signal.signal(TIME_IS_UP, self._report_line_and_exit)
+            # Says that we are ready. From here on, a crash counts as the student's.
             os.write(self._outgoing, NUMBER.pack(os.getpid()))
             program, pieces, own_name, concessions = self._receive()
             code = StudentCode([Piece(*piece) for piece in pieces], own_name)
@@ -135,8 +135,8 @@ class Child:
         caught = tuple(map(crash_of, self._student.caught_errors))
         return Reply(values, crashes, bool(self._process.console.text), caught)
 
-    def _say_last_words(self, _signal: int, frame: FrameType | None) -> None:
-        self._send(encode(LastWords(*student_place(traceback.walk_stack(frame)))))
+    def _report_line_and_exit(self, _signal: int, frame: FrameType | None) -> None:
+        self._send(encode(StoppedAt(*student_place(traceback.walk_stack(frame)))))
         os._exit(1)
 
     def _receive(self) -> Any:

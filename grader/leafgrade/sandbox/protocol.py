@@ -52,14 +52,14 @@ class Reply(Struct, frozen=True, array_like=True):
     caught: Annotated[tuple[Crash, ...], msgspec.Meta(max_length=5)] = ()  # by the file itself
 
 
-class LastWords(Struct, frozen=True, array_like=True):
+class StoppedAt(Struct, frozen=True, array_like=True):
     """Where a child was when it was told to stop."""
 
     line: int | None
     function: ShortText
 
 
-Message = TypeVar("Message", Loaded, Reply, LastWords)
+Message = TypeVar("Message", Loaded, Reply, StoppedAt)
 
 
 class Malformed(Exception):
@@ -80,7 +80,7 @@ def framed(payload: bytes) -> bytes:
 
 def decode(payload: bytes, kind: type[Message]) -> Message:
     try:
-        # Skimming first proves every claimed length, so that none can reserve memory.
+        # This first pass builds nothing, so a false length cannot make us allocate memory.
         msgspec.msgpack.decode(payload, type=Raw)
         return msgspec.msgpack.decode(payload, type=kind)
     except (msgspec.DecodeError, ValueError, TypeError, OverflowError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""One try of one submission in the sandbox, across as many children as it wears out."""
+"""One try of one submission in the sandbox. A child that crashes or hangs is replaced."""
 
 import pickle
 import shutil
@@ -55,7 +55,7 @@ class Session:
         self._blame_full_disk(loaded.failure)
         if loaded.failure:
             self.end_child()
-        # Each batch loads the file again, and is not charged for that. A child may lie.
+        # Each batch loads the file again at no charge. The child reports this, so it is capped.
         self._load_seconds = min(self.seconds, loaded.seconds)
         return loaded
 

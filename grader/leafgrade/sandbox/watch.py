@@ -19,9 +19,9 @@ from leafgrade.runtime.limits import (
 )
 from leafgrade.sandbox import protocol
 from leafgrade.sandbox.launchers import SLOWEST_START, Launcher
-from leafgrade.sandbox.protocol import HEADER, LARGEST_REPLY, LastWords, Malformed, Message
+from leafgrade.sandbox.protocol import HEADER, LARGEST_REPLY, Malformed, Message, StoppedAt
 
-TICK = 0.05  # seconds between looks at a child; most finish before the first
+TICK = 0.05  # seconds between checks of a child; most finish before the first
 KILLED = (-9, -15)
 
 
@@ -48,13 +48,13 @@ class WatchedChild:
             self.end()
             raise MachineFault("a sandboxed process did not start") from None
         self._socket.settimeout(TICK)
-        self._next_look = time.monotonic() + TICK
+        self._next_check = time.monotonic() + TICK
 
     def allow(self, seconds: float, free_seconds: float = 0) -> None:
         """Start a new allowance of CPU time, which begins once `free_seconds` are used."""
         self._allowed, self._free = seconds, free_seconds
         self._cpu_at_start: float | None = None
-        self._looks = self._sleeping_looks = 0
+        self._checks = self._checks_asleep = 0
 
     def send(self, payload: bytes) -> None:
         data = memoryview(protocol.framed(payload))
@@ -62,7 +62,7 @@ class WatchedChild:
             try:
                 data = data[self._socket.send(data) :]
             except TimeoutError:
-                self._look()
+                self._check_limits()
             except OSError:
                 return  # `receive` finds out why
 
@@ -89,25 +89,29 @@ class WatchedChild:
                     frame = bytes(received[HEADER.size : end])
                     del received[:end]
                     return frame
-            # Not while a whole reply waits: the child may be in the next topic by then.
-            if received and time.monotonic() > self._next_look:
-                self._look()
+            # A whole reply is returned first, or the next topic's time would count against it.
+            if received and time.monotonic() > self._next_check:
+                self._check_limits()
             try:
                 chunk = self._socket.recv(1 << 16)
             except TimeoutError:
-                self._look()
+                self._check_limits()
                 continue
             except OSError:
                 chunk = b""
             if not chunk:
-                self._explain_silence()
+                self._explain_exit()
             received += chunk
 
-    def _look(self) -> None:
-        """Looks are counted, not clocked, so a suspended or busy grader costs no one time."""
+    def _check_limits(self) -> None:
+        """Stops the child if it is past a limit.
+
+        Waiting is measured by the number of checks and not by the clock, so time in which the
+        grader itself was suspended or busy is not charged to the student.
+        """
         import psutil
 
-        self._next_look = time.monotonic() + TICK
+        self._next_check = time.monotonic() + TICK
         try:
             process = self._process = self._process or psutil.Process(self._pid)
             with process.oneshot():
@@ -118,12 +122,12 @@ class WatchedChild:
             return  # it has ended, and its socket will say so
         if self._cpu_at_start is None:
             self._cpu_at_start = cpu
-        self._looks += 1
-        self._sleeping_looks += asleep
+        self._checks += 1
+        self._checks_asleep += asleep
         used = cpu - self._cpu_at_start - self._free
         if used > self._allowed and used > self._allowed * slowness():
             self._interrupt(f"it did not finish in {self._allowed:g} s of CPU time")
-        if self._sleeping_looks * TICK > SLEEP_FACTOR * self._allowed:
+        if self._checks_asleep * TICK > SLEEP_FACTOR * self._allowed:
             self._interrupt("it kept sleeping or waiting")
         memory_mb = self._launcher.setup.memory_mb
         if memory > (memory_mb + INTERPRETER_MB) << 20:
@@ -132,28 +136,28 @@ class WatchedChild:
             self._stop(Crash("stopped", f"it started over {MOST_THREADS} threads"))
         if is_overfull(self._launcher.scratch):
             self._stop(protocol.TOO_MUCH_ON_DISK)
-        if self._looks * TICK > WALL_FACTOR * max(self._allowed, 1):
+        if self._checks * TICK > WALL_FACTOR * max(self._allowed, 1):
             self.end()
             raise MachineFault("the machine was too busy to run it")
 
     def _interrupt(self, message: str) -> NoReturn:
         """Ask where it is before killing it. The answer only adds a line number to feedback."""
-        place = LastWords(None, "")
+        place = StoppedAt(None, "")
         with contextlib.suppress(OSError, Malformed):
             os.kill(self._pid, protocol.TIME_IS_UP)
             self._socket.settimeout(2 * TICK)
-            place = protocol.decode(self._socket.recv(1024)[HEADER.size :], LastWords)
+            place = protocol.decode(self._socket.recv(1024)[HEADER.size :], StoppedAt)
         self._stop(Crash("out-of-time", message, place.line, place.function))
 
-    def _explain_silence(self) -> NoReturn:
-        """Its socket closed. Let it finish dying, so that our kill is not taken for another's."""
+    def _explain_exit(self) -> NoReturn:
+        """Its socket closed. We wait for its exit code, as killing it now would hide the cause."""
         import psutil
 
         with contextlib.suppress(psutil.Error):
             while psutil.Process(self._pid).status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.001)
-                if time.monotonic() > self._next_look:
-                    self._look()
+                if time.monotonic() > self._next_check:
+                    self._check_limits()
         self.end()
         code = self._launcher.exit_code()
         if code in KILLED:  # a confined child cannot send signals, even to itself

@@ -35,7 +35,7 @@ SetAside = Literal[
 ]
 Lateness = Literal["late", "late-waived", "late-penalty", "lateness-unknown", "on-time-counts"]
 # What happened to a row, and what staff can do about it.
-Remark = Literal[
+RowEvent = Literal[
     "named-for-another",
     "file-went-to-another",
     "may-belong-to",
@@ -68,6 +68,7 @@ Remark = Literal[
     "file-earns",
     "maximum-changed",
     "repeat-or-undo",
+    "confirm-or-undo",
 ]
 # What a command has to say of its run as a whole.
 Notice = Literal[
@@ -82,7 +83,7 @@ Notice = Literal[
     "edit-kept",
     "being-graded",
 ]
-NoteKind = Doubt | SetAside | Lateness | Remark | Notice
+NoteKind = Doubt | SetAside | Lateness | RowEvent | Notice
 
 
 class Decision(Struct, frozen=True, kw_only=True):
@@ -93,7 +94,7 @@ class Decision(Struct, frozen=True, kw_only=True):
     reason: str
     made_by: str
     made_at: str
-    run: int  # the last run of `grade` before it
+    run: int  # the last run of `grade` before it; for a download, the run whose files it drops
     score: float | None = None
     max_score: float = 0  # what `score` was out of
     adjustment: float | None = None
@@ -103,9 +104,19 @@ class Decision(Struct, frozen=True, kw_only=True):
     owners: tuple[str, ...] = ()  # whose the row's files really are; several for a team
     ignored: bool = False  # the row's files are no submission
     undoes: int | None = None  # the number of the decision that this one takes back
-    # The row's files and accounts at the time: to notice a change, and to follow a new id.
-    digests: tuple[str, ...] = ()
-    accounts: tuple[str, ...] = ()
+    # What the row held at the time: to notice a change, and to find it under another id.
+    digests: tuple[str, ...] = ()  # of its files, and of those that `owners` had
+    accounts: tuple[str, ...] = ()  # that handed them in, unless the row is a team member's
+    roster_ids: tuple[str, ...] = ()  # its platform ids, if it had no account of its own
+
+    @property
+    def is_about_a_download(self) -> bool:
+        return "/" in self.srn or "\\" in self.srn  # no row's id holds either
+
+    @property
+    def dismisses_a_flag(self) -> bool:
+        """Staff say so by giving the row's files to the row itself."""
+        return self.owners == (self.srn,)
 
     @property
     def is_only_a_comment(self) -> bool:

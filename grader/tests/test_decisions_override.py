@@ -167,3 +167,40 @@ def test_a_signed_score_is_refused_and_adjust_adds(week, leafgrade):
     assert "adjusted the mark by +30" in feedback and "From course staff: <b>Tidy" in feedback
     assert "private" not in feedback
     assert "&lt;b&gt;Tidy" in (week.out / f"feedback/{ONE}.html").read_text()
+
+
+def test_one_file_of_an_account_can_be_given_away(week):
+    roster = f"Student,ID,SIS User ID,Section\nOne,1,{ONE},A\nTwo,2,{TWO},A"
+    week.take("c.zip", {f"one_1_71_{ONE}.py": RIGHT, f"one_1_72_{TWO}.py": WRONG}, roster)
+    marks = week.override(ONE, file=f"one_1_72_{TWO}.py", owner=TWO)
+    assert marks == {ONE: "full", TWO: "part"} and week.rows[TWO].platform_ids == ("canvas:2",)
+
+
+def test_set_marks_follow_their_students_when_the_roster_corrects_ids(week):
+    roster = "Student,ID,SIS User ID,Section\nOne,1,{},A\nTwo,2,{},A\nThree,3,{},A"
+    files = {"one_1_71_a.py": RIGHT, "two_2_72_a.py": WRONG}
+    week.take("c.zip", files, roster.format(ONE, TWO, "TYPO3"))
+    week.override(ONE, score=55)
+    week.override("TYPO3", score=66)
+    week.grade(roster=roster.format(TWO, ONE, THREE))
+    assert {srn: row.score for srn, row in week.rows.items()} == {TWO: 55, ONE: 70, THREE: 66}
+
+
+def test_an_ignored_download_stays_ignored_under_another_name(week):
+    files = {f"{ONE}.py": RIGHT, f"{TWO}.py": WRONG}
+    week.take("week5.zip", files)
+    assert week.override(str(week.folder / "week5.zip"), ignore=True) == {}
+    assert week.take("week5 (1).zip", files) == {}
+
+
+def test_a_comment_or_adjustment_does_not_outlive_its_reason(week):
+    week.take("class", {f"{ONE}.py": WRONG}, f"SRN\n{ONE}\n{TWO}")
+    week.override(ONE, comment="For you alone")
+    week.override(ONE, owner=TWO)
+    assert "For you alone" not in week.feedback(TWO)
+    week.override(TWO, adjustment=10)
+    week.take("class", {f"{ONE}.py": WRONG + b"#"})
+    assert f"--srn {TWO}" in week.rows[TWO].note and week.rows[TWO].flagged
+    week.override(TWO, owner=TWO)
+    assert (week.rows[TWO].score, week.rows[TWO].flagged) == (80, False)
+    assert week.override(TWO, ignore=True)[TWO] == "missing"

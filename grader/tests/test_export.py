@@ -8,7 +8,7 @@ from made_up_downloads import moodle, zipped
 from test_roster import PATTERN
 
 from leafgrade.course.course import Course
-from leafgrade.gradebook.filling import Case, Filling
+from leafgrade.gradebook.filling import ExportCase, FilledSheet
 from leafgrade.intake.roster import read_class_list
 from leafgrade.model import Row
 from leafgrade.notes import Note
@@ -78,7 +78,11 @@ def export(leafgrade, graded, tmp_path):
 def test_moodle_gets_decided_marks_and_feedback_without_staff_notes(export):
     run, filled = export(worksheet("", "", "", "", ""))
     assert filled.read_bytes() == worksheet("20.00", "0.00", "20.00", "", "")
-    for remark, student in [(Case.UNDECIDED, 5), (Case.MISSING, 4), (Case.FLAGGED, 3)]:
+    for remark, student in [
+        (ExportCase.UNDECIDED, 5),
+        (ExportCase.MISSING, 4),
+        (ExportCase.FLAGGED, 3),
+    ]:
         assert f"{HEADINGS[remark]} (1)\n  {srn(student)}" in run.stdout
     with zipfile.ZipFile(filled.with_name("Grades-feedback.zip")) as archive:
         assert archive.namelist() == [
@@ -181,6 +185,6 @@ def test_matching(tmp_path, lines, rows, cells, remarks):
     path = tmp_path / "Grades.csv"
     text = HEADER + "".join(f"Participant {line}\n" for line in lines)
     path.write_text(text.format(*map(srn, range(3))))
-    filling = Filling(marks_sheet(read_class_list(path, PATTERN)), rows, True, overwrite=True)
+    filling = FilledSheet(marks_sheet(read_class_list(path, PATTERN)), rows, True, overwrite=True)
     assert filling.marks == cells
     assert list(dict.fromkeys(remark.case.name for remark in filling.remarks)) == remarks

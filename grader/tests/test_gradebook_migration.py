@@ -13,7 +13,7 @@ from contextlib import closing
 
 import pytest
 from made_up_downloads import BLANK, FOUR, ONE, RIGHT, ROOT, THREE, TWO, WRONG, Assignment, moodle
-from submissions import in_method
+from submissions import in_method, notebook
 
 FIRST_RELEASE = "ad9f8f2"
 FIVE, SIX, SEVEN, EIGHT, NINE = (f"PES1UG19CS{n}" for n in (555, 666, 777, 888, 999))
@@ -45,18 +45,29 @@ def contents(out, name):
 
 
 @pytest.fixture(scope="module")
-def old_folder(tmp_path_factory):
-    week = Assignment(tmp_path_factory.mktemp("first-release"))
+def first_release(tmp_path_factory):
+    """Runs its real command."""
+    kit = tmp_path_factory.mktemp("first-release")
     command = ["git", "archive", "--format=zip", FIRST_RELEASE]
     archive = subprocess.run(command, cwd=ROOT, capture_output=True)
     if archive.returncode:
         pytest.skip("this copy lacks the project's history")
-    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(week.folder / "kit")
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(kit)
+
+    def run(*arguments):
+        environment = os.environ | {"PYTHONPATH": str(kit / "grader")}
+        command = [sys.executable, "-m", "leafgrade", *map(str, arguments)]
+        subprocess.run(command, env=environment, cwd=kit, check=True, capture_output=True)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def old_folder(first_release, tmp_path_factory):
+    week = Assignment(tmp_path_factory.mktemp("old"))
 
     def old(*arguments):
-        environment = os.environ | {"PYTHONPATH": str(week.folder / "kit/grader")}
-        command = [sys.executable, "-m", "leafgrade", *map(str, arguments), "--out", week.out]
-        subprocess.run(command, env=environment, cwd=week.folder, check=True, capture_output=True)
+        first_release(*arguments, "--out", week.out)
 
     week.set("late_penalty_percent = 10")
     others = (
@@ -141,3 +152,13 @@ def test_a_damaged_one_stays_as_it_is(leafgrade, out):
     path.write_bytes(damaged := path.read_bytes().replace(b'"reason":', b'"reason"!'))
     assert "damaged" in leafgrade("grade", "--out", out, check=False).stderr
     assert path.read_bytes() == damaged
+
+
+def test_a_notebook_that_was_not_kept_asks_for_its_download(leafgrade, first_release, tmp_path):
+    week = Assignment(tmp_path)
+    folder = week.write("class", {f"{srn}.ipynb": notebook(RIGHT.decode()) for srn in (ONE, TWO)})
+    first_release("grade", folder, "--out", week.out)
+    first_release("override", TWO, "--ignore", "--reason", "a copy", "--out", week.out)
+    assert "did not keep notebooks" in leafgrade("explain", ONE, "--out", week.out).stdout
+    assert table(week.out)[ONE][:2] == ["", "needs-review"]
+    assert week.grade() == {ONE: "full"}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from made_up_downloads import BLANK, ONE, RIGHT, THREE, TWO, WRONG
 
-from leafgrade.api.publish import publish, whole_class
+from leafgrade.api.marks import update_marks, whole_class
 from leafgrade.errors import UserError
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.model import Result
@@ -78,7 +78,7 @@ def test_a_fault_of_ours_is_no_zero_and_is_graded_again(week):
     week.take("class", {f"{ONE}.py": RIGHT})
     with Gradebook.write(week.out) as book:
         book.save_result(week.rows[ONE].digest, Result(machine_fault="no memory for a fork"))
-        (row,) = publish(book, whole_class(book, book.read_settings()), True).standings.rows
+        (row,) = update_marks(book, whole_class(book, book.read_settings()), True).standings.rows
     assert (row.status, row.score) == ("needs-review", None) and "no memory" in row.notes[0].text
     assert week.grade() == {ONE: "full"}
 

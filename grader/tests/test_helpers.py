@@ -38,6 +38,12 @@ STYLES = {
         in_method("backward", "import random; random.random()"),
         {"random": "raise ValueError"},
     ),
+    "a continued line": (
+        importing("import os, \\\n  helpers\ncheck = helpers.check", USING),
+        {"helpers": GOOD},
+    ),
+    "an accent": (importing("from aidé import check", USING), {"aidé": GOOD}),
+    "beside an old copy": (MAIN, {"helpers": GOOD, "helpers (1)": BAD}),
     "an older numpy": (MAIN, {"helpers": "import numpy as np\ncheck = lambda: np.float(1)"}),
 }
 
@@ -125,3 +131,44 @@ def test_explain_and_pytest_choose_and_import_as_grade_does(leafgrade, week, giv
     assert "Mark: 100 / 100" in leafgrade("explain", week.folder / given).stdout
     command = [sys.executable, "-m", "pytest", "hidden_tests", "--submission", week.folder / given]
     assert subprocess.run(command, cwd=ROOT, capture_output=True).returncode == 0
+
+
+def test_on_google_forms_a_helper_goes_by_its_uploaders_name(week):
+    files = {f"{ONE} - Student One.py": MAIN, "helpers - Student One.py": GOOD}
+    files |= {f"{TWO} - Student Two.py": "from tensor import *", "tensor - Student Three.py": RIGHT}
+    marks = week.take("class", files)
+    assert marks == {ONE: "full", TWO: "did-not-load", "unknown": "needs-review"}
+
+
+def test_a_helper_that_is_changed_back_counts_again(week):
+    for helper, mark in [(GOOD, "full"), (BAD, "zero"), (GOOD, "full")]:
+        assert week.take("class", {f"{ONE}/a.py": MAIN, f"{ONE}/helpers.py": helper}) == {ONE: mark}
+
+
+@pytest.mark.parametrize(("on_time", "late", "mark"), [(GOOD, BAD, 100), (BAD, GOOD, 90)])
+def test_a_late_helper_on_canvas_is_a_late_attempt(week, on_time, late, mark):
+    week.set("late_penalty_percent = 10")
+    files = {f"one_101_7001_{ONE}.py": MAIN, "one_101_7002_helpers.py": on_time}
+    week.take("c.zip", files | {"one_LATE_101_7003_helpers-1.py": late})
+    assert week.rows[ONE].score == mark
+
+
+@pytest.mark.parametrize("second", ["first", "second"])
+@pytest.mark.parametrize("whole_download", [False, True])
+def test_an_ignored_helper_still_serves_the_next_attempt(week, whole_download, second):
+    week.take("first", {f"{ONE}/a.py": BLANK, f"{ONE}/helpers.py": GOOD})
+    week.override(str(week.folder / "first") if whole_download else ONE, ignore=True)
+    assert week.take(second, {f"{ONE}/a.py": MAIN, f"{ONE}/helpers.py": GOOD}) == {ONE: "full"}
+
+
+def test_a_file_that_is_given_away_takes_its_helpers(week):
+    week.take(
+        "class", {f"{ONE}/{ONE}.py": RIGHT, f"{ONE}/b/a.py": MAIN, f"{ONE}/b/helpers.py": GOOD}
+    )
+    assert week.override(ONE, file="a.py", owner=TWO) == {ONE: "full", TWO: "full"}
+
+
+@pytest.mark.parametrize("script", ["import tensor", "import tensor\nprint(tensor.Tensor)"])
+def test_a_script_that_tries_the_solution_does_not_take_its_place(week, script):
+    files = {f"{ONE}/{ONE}.py": script, f"{ONE}/tensor.py": RIGHT, f"{ONE}/{ONE}.ipynb": "{"}
+    assert week.take("class", files) == {ONE: "full"}

@@ -24,6 +24,7 @@ RIGHT_NOTEBOOKS = {
     ),
     "a broken cell": notebook("def unfinished(:", REFERENCE, "for x in"),
     "colab": notebook("from google.colab import drive\ndrive.mount('/x')", REFERENCE, "input()"),
+    "no metadata": json.dumps({"cells": [{"cell_type": "code", "source": REFERENCE}]}),
     "display": notebook(in_method("backward", "display(self.shape)")),
     "writefile": notebook(f"%%writefile s1.py\n{REFERENCE}", "!python SampleTest.py --SRN s1"),
     "writefile and import": notebook(

@@ -16,6 +16,8 @@ SRNS = [ONE, TWO, THREE, FOUR]
         "{lower}_5_{n}_tensor.py",
         "cs101_5_1{n}_{srn}.py",
         "{srn}_2026-01-14-10-00-0{n}_final.py",
+        "lab5_tensor_submitted_2026-09-14-21-05-3{n}_{srn}.py",
+        "{srn}_lab5_final_2026-09-14-21-05-3{n}_tensor.py",
     ],
 )
 def test_plain_names_are_no_platforms(week, name, count):
@@ -25,8 +27,9 @@ def test_plain_names_are_no_platforms(week, name, count):
     assert not any(row.platform_ids for row in week.rows.values())
 
 
-def test_names_that_share_their_numbers_are_not_canvass(week):
-    files = {f"{word}_12_34_{srn}.py": RIGHT for word, srn in zip("aabb", SRNS)}
+@pytest.mark.parametrize("name", ["{}_12_34_{}.py", "2026-27 - {1} - 14 Sep 2026 1203 - {0}.py"])
+def test_names_that_share_their_numbers_are_no_accounts(week, name):
+    files = {name.format(word, srn): RIGHT for word, srn in zip("aabb", SRNS)}
     assert week.take("class", files) == dict.fromkeys(SRNS, "full")
 
 
@@ -47,6 +50,7 @@ def test_a_canvas_quiz(week):
         "{n}-88104 - Anne-Student One - {day} sept. 2021 1203/{srn}.py",
         "{n}-88104 - Student One - {day} de septiembre de 2021 1203/{srn}.py",
         "{n}-88104 - Student One - Sept {day}, 2021 1203 p.m./{srn}.py",
+        "{n}-88104 - Student One - 2021年9月{day}日 下午1203/{srn}.py",
     ],
 )
 def test_owner_and_time_in_other_languages_and_layouts(week, name):

@@ -55,3 +55,8 @@ def test_naming_one_file_does_not_read_the_rest_of_its_folder(week):
     week.take("class", {f"{ONE}.py": RIGHT, f"{TWO}.py": WRONG})
     week.write(f"class/{ONE}.py", ENGINE)
     assert week.take(f"class/{TWO}.py", RIGHT) == {ONE: "full", TWO: "full"}
+
+
+def test_a_folder_inside_a_download_that_is_used_again(week):
+    marks = week.take("class", {f"late/{ONE}.py": RIGHT, f"late/{TWO}.py": WRONG})
+    assert week.write(f"class/late/{THREE}.py", ENGINE) and week.grade() == marks

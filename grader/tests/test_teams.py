@@ -27,7 +27,9 @@ def gradebook():
 
 
 def exported(leafgrade, week, sheet):
-    leafgrade("export", week.write("Grades.csv", sheet), "--out", week.out, "--zero-missing")
+    command = ["export", week.write("Grades.csv", sheet), "--out", week.out, "--zero-missing"]
+    if "none of its students" in leafgrade(*command, check=False).stderr:
+        return {}
     rows = csv.DictReader((week.out / "upload/Grades-filled.csv").read_text().splitlines())
     marks = {
         r.get("ID number") or r.get("SIS User ID"): r.get("Grade") or r.get("Lab (1)") for r in rows
@@ -57,7 +59,7 @@ def test_an_older_moodle_names_the_team_and_one_member(week):
     assert week.take("m.zip", files, worksheet()) == BY_TEAM
 
 
-@pytest.mark.parametrize("team", ["Team {}", "{} Rockets"])
+@pytest.mark.parametrize("team", ["Team {}", "{} Rockets", "Someone{}", "One and {}"])
 @pytest.mark.parametrize("roster", [None, "names", "worksheet"])
 def test_with_no_list_of_members_no_mark_reaches_a_stranger(leafgrade, week, team, roster):
     sheet = worksheet(team, header="Marker")
@@ -98,3 +100,46 @@ def test_groups_on_the_roster_do_not_share_what_students_hand_in_alone(week):
     files = {moodle(101, "a.py", "Student One"): RIGHT}
     assert week.take("m.zip", files, worksheet())[TWO] == "missing"
     assert week.rows[TWO].flagged and "worksheet shows a submission" in week.rows[TWO].note
+
+
+@pytest.mark.parametrize("teams", [("Lab 1", "Lab 2"), ("Group 1.1", "Group 11"), ("C++", "C#")])
+def test_teams_with_names_that_look_typed_or_alike(week, teams):
+    names = dict(zip(["Red", "Blue"], teams))
+    lines = [f"{NAMES[srn]},{n},{srn},A,{names[colour]}" for srn, colour, n in CLASS]
+    roster = "\n".join(["Student,ID,SIS User ID,Section,Group", *lines])
+    red, blue = ("".join(filter(str.isalnum, name.lower())) for name in teams)
+    files = {f"{red}_101_7001_{ONE}.py": RIGHT, f"{blue}_104_7002_{FOUR}.py": WRONG}
+    assert week.take("submissions.zip", files, roster) == BY_TEAM
+
+
+def test_members_who_each_hand_in_the_teams_file_are_no_rivals(week):
+    files = {moodle(101, "a.py", "Team Red-Student One"): RIGHT}
+    files |= {moodle(102, "a.py", "Team Red-Student Two"): RIGHT}
+    assert week.take("m.zip", files, worksheet())[TWO] == "full"
+
+
+def test_a_team_that_shares_a_word_with_a_stranger_gives_them_nothing(leafgrade, week):
+    week.take("m.zip", {moodle(103, f"{ONE}.py", "Three Red"): RIGHT})
+    sheet = worksheet("Three {}").replace(THREE, "")
+    exported(leafgrade, week, sheet)
+    assert (week.out / "upload/Grades-filled.csv").read_text() == sheet
+
+
+@pytest.mark.parametrize(("decision", "mark"), [({"ignore": True}, 0), ({"score": 55}, 55)])
+def test_a_decision_on_a_team_reaches_its_members_once_they_are_known(week, decision, mark):
+    week.take("m.zip", on_moodle())
+    week.override("moodle-103", **decision)
+    week.grade(roster=worksheet())
+    scores = {srn: row.score for srn, row in week.rows.items()}
+    assert scores == {ONE: mark, TWO: mark, THREE: 70, FOUR: 70}
+
+
+def test_a_decision_on_a_member_stays_with_that_member(week):
+    week.take("m.zip", on_moodle(), worksheet())
+    week.override(TWO, ignore=True)
+    week.override(THREE, adjustment=5)
+    moved = worksheet().replace(
+        "grading,Team Red,,100.00\nParticipant 103", "grading,,,100.00\nParticipant 103"
+    )
+    assert week.grade(roster=moved)[ONE] == "full"
+    assert week.grade(roster=worksheet(header="Marker"))[THREE] == "needs-review"

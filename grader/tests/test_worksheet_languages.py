@@ -18,7 +18,7 @@ LANGUAGES = {
         "Identifiant,Nom complet,Numéro,Statut,Note,Note maximale,Modifiable,Dernière modification",
         "Participant ",
         "Remis pour évaluation - Évalué",
-        "Remis pour évaluation - en retard de 2 jours - Évalué",
+        "Remis pour évaluation \u2013 en retard de 2 jours - Évalué",
         "Pas de travail remis",
     ),
     "zh": (

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from leafgrade import settings as settings_file
 from leafgrade.api.choose_lab import lab_of_downloads
+from leafgrade.api.marks import current_marks
 from leafgrade.api.one_student import OneStudent
-from leafgrade.api.publish import reading
 from leafgrade.course.course import Course
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import UserError
@@ -64,7 +64,7 @@ def explain_topics(path: Path, lab: LoadedLab, confinement: Confinement) -> Expl
 
 def explain_mark(srn: str, out: Path, confinement: Confinement) -> tuple[Explanation, Changes]:
     """For a dispute: the student's feedback, then the graded cases that they cannot see."""
-    with reading(out) as (book, changes):
+    with current_marks(out) as (book, changes):
         row = next((row for row in changes.standings.rows if row.srn.upper() == srn.upper()), None)
         if row is None:
             raise UserError(f"{srn} is neither a file nor a row of {out / 'marks.csv'}.")

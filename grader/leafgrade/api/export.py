@@ -4,9 +4,9 @@ import itertools
 from pathlib import Path
 from typing import NamedTuple
 
-from leafgrade.api.publish import reading
+from leafgrade.api.marks import current_marks
 from leafgrade.errors import MachineFault, UserError
-from leafgrade.gradebook.filling import Case, Filling
+from leafgrade.gradebook.filling import ExportCase, FilledSheet
 from leafgrade.gradebook.outputs import write_atomically
 from leafgrade.intake.roster import read_class_list
 from leafgrade.model import Changes
@@ -16,7 +16,7 @@ from leafgrade.reports.files import feedback_files
 
 
 class Export(NamedTuple):
-    filling: Filling
+    filling: FilledSheet
     written: list[Path]
     changes: Changes
 
@@ -28,16 +28,17 @@ def export(
     zero_missing: bool = False,
     overwrite: bool = False,
 ) -> Export:
-    with reading(out) as (book, changes):
+    with current_marks(out) as (book, changes):
         sheet = _marks_sheet(path, read_class_list(path, book.read_settings().srn_pattern), column)
         # A `grade` that is still running may have taken in an absentee's file.
         is_final = not any(notice.kind == "being-graded" for notice in changes.notices)
-        filling = Filling(sheet, changes.standings.rows, zero_missing and is_final, overwrite)
+        filling = FilledSheet(sheet, changes.standings.rows, zero_missing and is_final, overwrite)
         cases = [remark.case for remark in filling.remarks]
-        if cases.count(Case.NOT_IN_CLASS) == len(sheet.cells) and Case.UNDECIDED not in cases:
+        if cases.count(ExportCase.NOT_IN_CLASS) == len(sheet.cells):
             raise UserError(
                 f"{path}: none of its students is in {out}. Check that both are this "
-                "assignment's, and that the worksheet shows the students' ids."
+                "assignment's, and that the worksheet shows the students' ids. For teams, give "
+                "`grade` a --roster that lists their members."
             )
         if sheet.platform == "canvas":
             files = {"filled.csv": canvas.filled(sheet, filling.marks)}

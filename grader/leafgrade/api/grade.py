@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from leafgrade import settings as settings_file
 from leafgrade.api import take_in
 from leafgrade.api.choose_lab import lab_for_folder
-from leafgrade.api.publish import publish, whole_class
+from leafgrade.api.marks import update_marks, whole_class
 from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
 from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
 from leafgrade.gradebook.whole_class import WholeClass
@@ -76,8 +76,8 @@ def grade(
         for digest, result in watch(results, len(due)):
             book.save_result(digest, result)
 
-        # The gradebook's marks, and the reports.
-        changes = publish(book, everyone, rewrite_all=True)
+        # Marks: the submission that counts, lateness and decisions. Then the reports.
+        changes = update_marks(book, everyone, rewrite_all=True)
     notices += [*changes.notices, *_advice(changes.standings.rows, everyone, out)]
     return replace(changes, notices=notices, graded=len(due))
 

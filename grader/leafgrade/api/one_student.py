@@ -35,7 +35,11 @@ class OneStudent:
         scan = Scan(path, lab, settings.srn_pattern, self._keep)
         files = list(scan.files(skips=lambda _: False, upload=upload))
         is_solution = len(files) == 1 and files[0].digest and files[0].path == path.name
-        files += self._helpers(path, files[0], lab, settings) if is_solution else []
+        if is_solution:
+            files = [
+                replace(files[0], unrelated=False),
+                *self._helpers(path, files[0], lab, settings),
+            ]
         files = [replace(file, id=number) for number, file in enumerate(files)]
         self._class = WholeClass(lab.info, settings, self._contents.__getitem__, files, [], [])
         self._hand_in = next(iter(self._class.hand_ins.values()), HandIn(Owner("")))
@@ -54,7 +58,7 @@ class OneStudent:
         return self._class.code_of(self._choice.candidates[0])
 
     def row(self, result: Result, waived: bool = False) -> Row:
-        """It goes by the solution's name."""
+        """With the solution's file name in place of an id."""
         waivers = frozenset([self._hand_in.owner.srn.upper()] if waived else [])
         settings = replace(self._class.settings, waivers=waivers)
         results = {self._choice.candidates[0].digest: result}

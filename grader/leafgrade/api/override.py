@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from leafgrade.api.publish import is_up_to_date, publish, whole_class
+from leafgrade.api.marks import is_up_to_date, update_marks, whole_class
 from leafgrade.errors import UserError
 from leafgrade.gradebook.decisions import in_force
 from leafgrade.gradebook.file_option import matching, shortest_name
@@ -66,11 +66,8 @@ def override(
             decision = _about_files(decision, _row(srn, everyone), file, owners, everyone)
             decision = _about_the_mark(decision, score, adjustment, book, everyone)
         book.save_decision(decision)
-        if decision.owners or not decides:  # only these change who has which files
-            everyone = whole_class(book, settings)
-        else:
-            everyone.hand_ins[decision.srn.upper()].decisions.append(decision)
-        return decision, publish(book, everyone, rewrite_all=not was_up_to_date)
+        everyone = whole_class(book, settings)
+        return decision, update_marks(book, everyone, rewrite_all=not was_up_to_date)
 
 
 def _about_files(
@@ -83,11 +80,16 @@ def _about_files(
     given = [srn for owner in owners for srn in as_text(owner).split(",")]
     srns = tuple(dict.fromkeys(_owner(srn.strip(), hand_in, everyone) for srn in given))
     receivers = [everyone.hand_ins[srn.upper()] for srn in srns if srn.upper() in everyone.hand_ins]
+    accounts = set() if hand_in.owner.team else {file.account for file in hand_in.files} - {""}
+    listed = hand_in.student.platform_ids if hand_in.student else ()
     return replace(
         decision,
         owners=srns,
-        digests=tuple(sorted(hand_in.digests.union(*(other.digests for other in receivers)))),
-        accounts=tuple(sorted({file.account for file in hand_in.files} - {""})),
+        digests=tuple(
+            sorted(hand_in.newest_digests.union(*(other.newest_digests for other in receivers)))
+        ),
+        accounts=tuple(sorted(accounts)),
+        roster_ids=() if accounts else tuple(id_ for id_ in listed if not id_.startswith("login:")),
     )
 
 
@@ -115,7 +117,8 @@ def _about_the_mark(
 def _download(given: str, book: Gradebook) -> str:
     """The zip or folder of this path, if `grade` was given it."""
     path = Path(given)
-    spellings = {as_text(str(p)) for p in (path.resolve(), path.parent.resolve() / path.name)}
+    by_own_name = os.path.join(os.path.realpath(path.parent), path.name)  # if it is a link
+    spellings = {as_text(os.path.realpath(path)), as_text(by_own_name)}
     return next((file.download for file in book.files() if file.download in spellings), "")
 
 

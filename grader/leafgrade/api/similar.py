@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from leafgrade.api.publish import is_up_to_date, publish, whole_class
+from leafgrade.api.marks import is_up_to_date, update_marks, whole_class
 from leafgrade.course.course import Course
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.model import Changes
@@ -19,4 +19,4 @@ def similar(out: Path) -> Changes:
         reference = book.add_content(Course(book.course).reference(lab.name).read_bytes())
         groups = similar_groups(rows, lambda d: book.code(d).text, lab.skeleton.encode(), reference)
         book.save_similar(list(map(worded, groups)))
-        return publish(book, everyone, rewrite_all=not is_up_to_date(book))
+        return update_marks(book, everyone, rewrite_all=not is_up_to_date(book))

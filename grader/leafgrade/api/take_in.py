@@ -11,6 +11,7 @@ from leafgrade.gradebook.store import Gradebook, holds_gradebook
 from leafgrade.intake import same_assignment
 from leafgrade.intake.file import File
 from leafgrade.intake.history import lies_in, merge
+from leafgrade.intake.names import Names
 from leafgrade.intake.people import People
 from leafgrade.intake.roster import read_roster
 from leafgrade.intake.scan import Scan
@@ -67,6 +68,7 @@ def files(
     paths = dict.fromkeys([*map(Path, remembered), *named])
     # A path inside another download is read as part of it, under the names that lie above it.
     downloads = [path for path in paths if not any(folder in paths for folder in path.parents)]
+    names = Names(settings.srn_pattern, [student.srn for student in students], lab.info.name)
     earlier, scans = book.files(), {}
     taken_out = withdrawn(earlier, in_force(book.decisions()))
     known = [file for file in earlier if file not in taken_out]
@@ -79,10 +81,11 @@ def files(
                 _refuse_another_assignment(path, scans[path], known, lab)
         if not named:
             before = [file for file in earlier if not file.gone_run and lies_in(file, download)]
-            if not same_assignment.is_plainly_the_same(scans[download], before):
+            if not same_assignment.is_plainly_the_same(scans[download], before, names):
                 notices.append(Note("download-left-out", str(download)))
                 del scans[download]
-    merged = merge(earlier, scans, book.next_run)
+    # A download that was taken out and is named again may hold new work beside the old.
+    merged = merge(earlier, scans, book.next_run, renew=taken_out if named else ())
     if not book.last:
         _refuse_empty_class(merged, named)
     return downloads, People(students).with_lateness(merged)

@@ -56,7 +56,7 @@ class Choice:
         best = [s for group in by_account.values() for s in self._best_of_one_account(group)]
         # Between two accounts on a platform nothing is decided, or one could push the other out.
         if len(by_account.keys() - {""}) > len({s.file.platform for s in own} - {""}):
-            return best
+            return self._distinct(best) if owner.team else best
         return self._distinct(self._readable(_most_like_code(best)))
 
     def _best_of_one_account(self, own: list[Submission]) -> list[Submission]:
@@ -71,8 +71,10 @@ class Choice:
         for late in (False, True):
             attempt = self._latest([s for s in own if bool(is_late(s, self._settings)) == late])
             attempt = self._keep(attempt, lambda s: not self._fault(s))
+            attempt = self._keep(attempt, _is_no_unread_notebook, "notebook-beside-script")
             attempt = self._keep(attempt, self._is_named, "not-named")
-            best += self._keep(attempt, _is_no_notebook, "notebook-beside-script")
+            # SampleTest.py also takes the .py file, where there are both.
+            best += self._keep(attempt, lambda s: not s.file.is_notebook, "notebook-beside-script")
         return best
 
     def _keep(
@@ -90,13 +92,15 @@ class Choice:
         return self._hand_in.owner.srn.upper() in map(str.upper, ids)
 
     def _fault(self, submission: Submission) -> SetAside | None:
-        """Why it is no attempt at the lab. One with the student's id may leave all to helpers."""
+        """Why it is no attempt at the lab. A file named with the id may import the solution."""
         through_helpers = any(helper.is_solution for _, helper in submission.helpers)
         if submission.file.unrelated and not (through_helpers and self._is_named(submission)):
             return "unrelated"
         return "blank" if self._is_blank(submission) else None
 
     def _latest(self, own: list[Submission]) -> list[Submission]:
+        if not any(submission.file.account or submission.file.gone_run for submission in own):
+            return own
         reasons = {
             s: next(filter(None, (_outdates(o.file, s.file) for o in own)), None) for s in own
         }
@@ -135,9 +139,8 @@ class Choice:
         return list(first.values())
 
 
-def _is_no_notebook(submission: Submission) -> bool:
-    """SampleTest.py also takes the .py file, where there are both."""
-    return ".ipynb" not in submission.file.name.lower()
+def _is_no_unread_notebook(submission: Submission) -> bool:
+    return submission.file.kind == "code" or not submission.file.is_notebook
 
 
 def _most_like_code(own: list[Submission]) -> list[Submission]:

@@ -1,8 +1,12 @@
 """Applies what staff decided. A decision is about a student and their bytes, never a path."""
 
+from collections import defaultdict
+from collections.abc import Callable
+
 from leafgrade.intake.file import File
 from leafgrade.intake.hand_ins import HandIn
 from leafgrade.intake.owners import Owner
+from leafgrade.intake.submissions import Imports, Modules, folder_of
 from leafgrade.notes import Decision
 
 
@@ -15,100 +19,116 @@ def in_force(log: list[Decision]) -> list[Decision]:
 def withdrawn(files: list[File], decisions: list[Decision]) -> dict[File, Decision]:
     """All that one run took from a download that staff took out, and later copies of it."""
     found: dict[File, Decision] = {}
-    for decision in filter(_is_about_a_download, decisions):
+    for decision in (d for d in decisions if d.is_about_a_download):
         taken = [f for f in files if (f.download, f.first_run) == (decision.srn, decision.run)]
-        copies = {(file.account, file.names, file.digest) for file in taken if file.digest}
         # A file that the TA names by itself is wanted, wherever it was seen before.
         later = [file for file in files if file.first_run > decision.run and "/" in file.path]
-        taken += [file for file in later if (file.account, file.names, file.digest) in copies]
-        found |= dict.fromkeys(taken, decision)
+        copies = _copies(taken, later, lambda file: (file.path.partition("/")[2], file.digest))
+        found |= dict.fromkeys(taken + copies, decision)
     return found
 
 
-def apply(decisions: list[Decision], hand_ins: dict[str, HandIn]) -> None:
-    for decision in decisions:
-        if _is_about_a_download(decision):
-            continue
-        hand_in = _subject(decision, hand_ins)
-        if decision.owners:
-            _give_away(decision, hand_in, hand_ins)
-            continue
-        hand_in.decisions.append(decision)
-        if decision.ignored:
-            hand_in.ignored |= dict.fromkeys(_files_meant(decision, hand_in), decision)
-            hand_in.files = [file for file in hand_in.files if file not in hand_in.ignored]
+def apply(decisions: list[Decision], hand_ins: dict[str, HandIn], imports: Imports) -> None:
+    for decision in (d for d in decisions if not d.is_about_a_download):
+        for hand_in in _rows_meant(decision, hand_ins):
+            if decision.owners:
+                _give_away(decision, hand_in, hand_ins, imports)
+                continue
+            hand_in.decisions.append(decision)
+            if decision.ignored:
+                seen = [file for file in hand_in.files if file.first_run <= decision.run]
+                hand_in.ignored |= dict.fromkeys(_with_copies(seen, decision, hand_in), decision)
+                hand_in.files = [file for file in hand_in.files if file not in hand_in.ignored]
 
 
-def _is_about_a_download(decision: Decision) -> bool:
-    return "/" in decision.srn or "\\" in decision.srn  # no row's id holds either
+def _rows_meant(decision: Decision, hand_ins: dict[str, HandIn]) -> list[HandIn]:
+    """The row that staff saw. A roster or a rename may since have given it another id.
 
+    If it turned out to be a team's, it is now several rows.
+    """
 
-def _subject(decision: Decision, hand_ins: dict[str, HandIn]) -> HandIn:
-    """The row that staff saw. A roster or a rename may since have given it another id."""
-    named = hand_ins.get(decision.srn.upper())
-    is_about_files = decision.ignored or decision.owners or decision.file
-    if named and (not is_about_files or _files_meant(decision, named)):
-        return named
-
-    def was_there(file: File) -> bool:
+    def is_the_same(hand_in: HandIn) -> bool:
+        if decision.roster_ids:
+            ids = hand_in.student.platform_ids if hand_in.student else ()
+            return not set(ids).isdisjoint(decision.roster_ids)
+        seen = [file for file in hand_in.files if file.first_run <= decision.run]
         if decision.accounts:
-            return file.account in decision.accounts
-        return file.digest in decision.digests and file.first_run <= decision.run
+            return any(file.account in decision.accounts for file in seen)
+        return any(file.digest in decision.digests for file in seen)
 
-    holders = [hand_in for hand_in in hand_ins.values() if any(map(was_there, hand_in.files))]
-    holders = [h for h in holders if h.owner.srn not in decision.owners] or holders
-    if len(holders) == 1 and (decision.accounts or not named):
-        return holders[0]
-    return hand_ins.setdefault(decision.srn.upper(), HandIn(Owner(decision.srn)))
-
-
-def _files_meant(decision: Decision, hand_in: HandIn) -> list[File]:
-    """Those that staff saw, with their earlier versions, and the same bytes come again."""
-    before = [file for file in hand_in.files if file.first_run <= decision.run]
-    origins = {
-        _origin(file)
-        for file in before
-        if decision.file in ("", file.location) and file.digest in ("", *decision.digests)
-    }
-    seen = [file for file in before if _origin(file) in origins]
-    return seen + [
-        file
-        for file in hand_in.files
-        if file.first_run > decision.run and any(_is_copy(file, old) for old in seen)
-    ]
+    named = hand_ins.get(decision.srn.upper())
+    has_ids = decision.roster_ids or decision.accounts
+    if named and (is_the_same(named) or not has_ids):
+        return [named]
+    found = list(filter(is_the_same, hand_ins.values()))
+    if not has_ids:  # two students can hand in the same bytes
+        found = [h for h in found if h.owner.srn not in decision.owners] or found
+        found = found if len(found) == 1 else []
+    if named and not decision.ignored:  # one student's mark does not become a team's
+        found = [h for h in found if not (h.owner.doubt or h.owner.team)]
+    return found or [hand_ins.setdefault(decision.srn.upper(), HandIn(Owner(decision.srn)))]
 
 
-def _is_copy(file: File, old: File) -> bool:
-    """The same bytes from another account are another student's hand-in."""
-    same = file.digest == old.digest and (file.digest or file.name == old.name)
-    return bool(same) and len({file.account, old.account} - {""}) < 2
+def _with_copies(seen: list[File], decision: Decision, hand_in: HandIn) -> list[File]:
+    """The same bytes from another account are another student's hand-in, and no copy."""
+    accounts = {file.account for file in seen} - {""}
+    later = [file for file in hand_in.files if file.first_run > decision.run]
+    own = [file for file in later if not accounts or file.account in ("", *accounts)]
+    return seen + _copies(seen, own, lambda file: file.digest or file.name)
 
 
-def _origin(file: File) -> str:
-    return file.account or file.location
+def _copies(seen: list[File], later: list[File], key: Callable[[File], object]) -> list[File]:
+    """The files that have come again, but for those beside new code: that is a new attempt."""
+    known, attempts = set(map(key, seen)), defaultdict(list)
+    for file in later:
+        has_own_folder = file.account or len(file.names) > 1
+        attempts[file.first_run, folder_of(file) if has_own_folder else file.location].append(file)
+    copies = []
+    for files in attempts.values():
+        is_new = any(file.digest and key(file) not in known for file in files)
+        is_class_folder = sum(file.is_solution for file in files) > 2
+        copies += [f for f in files if key(f) in known and (is_class_folder or not is_new)]
+    return copies
 
 
-def _give_away(decision: Decision, giver: HandIn, hand_ins: dict[str, HandIn]) -> None:
-    # Later versions and attempts follow. A file from anyone else stays where its name puts it.
-    origins = set(map(_origin, _files_meant(decision, giver)))
-    moved = [file for file in giver.files if _origin(file) in origins]
-    earlier = [] if decision.file else giver.decisions
-    doubt = giver.owner.doubt
-    is_team = len(decision.owners) > 1 or (doubt and doubt.kind == "team-with-no-members")
+def _files_given(decision: Decision, giver: HandIn, imports: Imports) -> list[File]:
+    """With their later versions and attempts. A file from anyone else stays where it is."""
+    seen = [file for file in giver.files if file.first_run <= decision.run]
+    given = [file for file in seen if decision.file in ("", file.location)]
+    modules = Modules(seen)
+    given += [h for f in given if f.digest for h in imports.helpers(f, modules).values()]
+    given = _with_copies(given, decision, giver)
+    locations = {file.location for file in given}
+    accounts = {file.account for file in given} - {""}
+    others = [file for file in seen if file.is_solution and file.location not in locations]
+    if others and all(file.account in accounts for file in others):
+        accounts = set()  # one account handed in for two students, and keeps the other's file
+    return [file for file in giver.files if file.location in locations or file.account in accounts]
+
+
+def _give_away(
+    decision: Decision, giver: HandIn, hand_ins: dict[str, HandIn], imports: Imports
+) -> None:
+    before, given = giver.owner, _files_given(decision, giver, imports)
+    kept = [file for file in giver.files if file not in given]
+    # A comment was written to the student of the row, if it had one.
+    moving = [d for d in giver.decisions if before.doubt or not d.is_only_a_comment]
+    moving = [] if decision.file else moving
+    shared = {file.account for file in kept} & {file.account for file in given} - {""}
+    is_shared = len(decision.owners) > 1 or before.is_team or shared
     receivers = [hand_ins.setdefault(s.upper(), HandIn(Owner(s))) for s in decision.owners]
     for receiver in receivers:
         flag = None
         if receiver is not giver:
-            receiver.files += [file for file in moved if file not in receiver.files]
-            receiver.decisions += earlier
+            receiver.files += [file for file in given if file not in receiver.files]
+            receiver.decisions += [d for d in moving if d not in receiver.decisions]
             receiver.unowned_helpers += giver.unowned_helpers
             flag = receiver.owner.flag
-        team = decision.owners if is_team else receiver.owner.team or giver.owner.team
+        team = decision.owners if is_shared else receiver.owner.team
         receiver.owner = Owner(receiver.owner.srn, flag=flag, team=team)
-        receiver.decisions.append(decision)
+        receiver.decisions += [] if decision in receiver.decisions else [decision]
     if not any(receiver is giver for receiver in receivers):
-        giver.files = [file for file in giver.files if file not in moved]
-        if not decision.file:
-            giver.decisions = []
-        if not giver.files:
-            giver.owner = giver.owner._replace(flag=None)
+        # Another solution that stays may need the same helpers.
+        needed = [f for f in given if f.unrelated and any(k.is_solution for k in kept) and shared]
+        giver.files, giver.owner = kept + needed, before._replace(flag=None)
+        giver.decisions = [d for d in giver.decisions if d not in moving]

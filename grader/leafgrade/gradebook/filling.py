@@ -10,9 +10,10 @@ from leafgrade.intake.names import row_id
 from leafgrade.intake.people import BLIND_NAME, is_same_name, share_a_word
 from leafgrade.model import Row
 from leafgrade.platforms.marks_sheet import Cell, MarksSheet, number_in
+from leafgrade.tables.columns import label
 
 
-class Case(Enum):
+class ExportCase(Enum):
     """What the TA is told of, the most pressing first."""
 
     UNDECIDED = auto()
@@ -32,26 +33,27 @@ class Case(Enum):
     FLAGGED = auto()
 
 
-class Remark(Struct, frozen=True):
-    case: Case
+class ExportRemark(Struct, frozen=True):
+    case: ExportCase
     cell: Cell | None
     rows: tuple[Row, ...] = ()  # that match the cell
     mark: str = ""  # ours, as the sheet would have it
 
 
-class Filling:
+class FilledSheet:
     def __init__(self, sheet: MarksSheet, rows: list[Row], zero_missing: bool, overwrite: bool):
         self.sheet, self._zero_missing, self._overwrite = sheet, zero_missing, overwrite
-        self.remarks: list[Remark] = []
+        self.remarks: list[ExportRemark] = []
         self.marked: list[tuple[Cell, Row]] = []  # whose cell now holds our mark
         self.marks: dict[int, str] = {}  # those cells' text, by the sheet's row
         self.changed = 0
+        self._teams = {label(cell.student.team) for cell in sheet.cells}
         pairs = self._without_rivals(self._match(rows))
         self._statuses_with_files = {cell.unknown_status for cell, row in pairs if row.file} - {""}
         decimal_mark = sheet.decimal_mark()
         for cell, row in pairs:
             if row.score is None:
-                self.remarks.append(Remark(Case.UNDECIDED, cell, (row,)))
+                self.remarks.append(ExportRemark(ExportCase.UNDECIDED, cell, (row,)))
             else:
                 mark = f"{row.score / row.max_score * sheet.maximum:.2f}"
                 self._fill(cell, row, mark.replace(".", decimal_mark))
@@ -59,35 +61,38 @@ class Filling:
     def _fill(self, cell: Cell, row: Row, mark: str) -> None:
         is_there = number_in(cell.content) == number_in(mark)
         if not is_there and (reason := self._reason_to_leave(cell, row)):
-            self.remarks.append(Remark(reason, cell, (row,), mark))
+            self.remarks.append(ExportRemark(reason, cell, (row,), mark))
             return
         self.marked.append((cell, row))
         self.marks[cell.row] = cell.content if is_there else mark
         self.changed += not is_there
         student = cell.student
         cases = {
-            Case.REPLACED: cell.content and not is_there,
-            Case.OTHER_SRN: _srn_differs(cell, row),
-            Case.MAYBE_TEAM: self.sheet.platform == "canvas" and _names_differ(cell, row),
-            Case.LATE: student.late and row.has_note("lateness-unknown") and not row.overridden,
-            Case.FLAGGED: row.flagged,
+            ExportCase.REPLACED: cell.content and not is_there,
+            ExportCase.OTHER_SRN: _srn_differs(cell, row),
+            ExportCase.MAYBE_TEAM: row.name.islower()
+            and _names_differ(cell, row),  # as Canvas spells
+            ExportCase.LATE: student.late
+            and row.has_note("lateness-unknown")
+            and not row.overridden,
+            ExportCase.FLAGGED: row.flagged,
         }
-        self.remarks += [Remark(case, cell, (row,), mark) for case in cases if cases[case]]
+        self.remarks += [ExportRemark(case, cell, (row,), mark) for case in cases if cases[case]]
 
-    def _reason_to_leave(self, cell: Cell, row: Row) -> Case | None:
+    def _reason_to_leave(self, cell: Cell, row: Row) -> ExportCase | None:
         if cell.content and number_in(cell.content) is None:
-            return Case.EXCUSED
+            return ExportCase.EXCUSED
         if row.status == "missing":
             has_file = cell.student.handed_in or cell.unknown_status in self._statuses_with_files
             if has_file or row.has_note("worksheet-shows-submission"):
-                return Case.NOT_DOWNLOADED
+                return ExportCase.NOT_DOWNLOADED
             if row.flagged or row.has_note("some-file-has-no-owner"):
-                return Case.MAYBE_MISSING
+                return ExportCase.MAYBE_MISSING
             if not self._zero_missing:
-                return Case.MISSING
+                return ExportCase.MISSING
         if cell.locked:
-            return Case.LOCKED
-        return Case.FILLED if cell.content and not self._overwrite else None
+            return ExportCase.LOCKED
+        return ExportCase.FILLED if cell.content and not self._overwrite else None
 
     def _match(self, rows: list[Row]) -> list[tuple[Cell, Row]]:
         """Pairs that leave no doubt. Everyone else gets a remark."""
@@ -101,17 +106,17 @@ class Filling:
             seen.update(row.srn for row in found)
             found = [row for row in found if row.status != "missing"] or found
             if not found:
-                self.remarks.append(Remark(Case.NOT_IN_CLASS, cell))
+                self.remarks.append(ExportRemark(ExportCase.NOT_IN_CLASS, cell))
             elif undecided := [row for row in found if row.score is None]:
                 pairs.append((cell, undecided[0]))
             elif len(found) > 1 or self._is_someone_elses(cell, found[0]):
-                self.remarks.append(Remark(Case.CONFLICT, cell, tuple(found)))
+                self.remarks.append(ExportRemark(ExportCase.CONFLICT, cell, tuple(found)))
             else:
                 pairs.append((cell, found[0]))
         for row in rows:
             if row.srn not in seen:
-                case = Case.UNDECIDED if row.score is None else Case.NOT_IN_SHEET
-                self.remarks.append(Remark(case, None, (row,)))
+                case = ExportCase.UNDECIDED if row.score is None else ExportCase.NOT_IN_SHEET
+                self.remarks.append(ExportRemark(case, None, (row,)))
         return pairs
 
     def _is_someone_elses(self, cell: Cell, row: Row) -> bool:
@@ -121,9 +126,10 @@ class Filling:
         # A Moodle team's number can equal a stranger's participant number.
         if self.sheet.platform != "moodle" or row_id(cell.student.srn) == row.srn.upper():
             return False
-        names = row.name, cell.student.name
-        other_person = _srn_differs(cell, row) and all(names) and not is_same_name(*names)
-        return other_person or _names_differ(cell, row)
+        if not _names_differ(cell, row):
+            return False
+        is_team = label(row.name) in self._teams
+        return is_team or _srn_differs(cell, row) or not share_a_word(row.name, cell.student.name)
 
     def _without_rivals(self, pairs: list[tuple[Cell, Row]]) -> list[tuple[Cell, Row]]:
         """One mark never goes to two people, unless the platform's own ids say so."""
@@ -135,7 +141,7 @@ class Filling:
             if len(claimants[row.srn]) == 1 or cell.platform_id in row.platform_ids:
                 kept.append((cell, row))
             else:
-                self.remarks.append(Remark(Case.CONFLICT, cell, (row,)))
+                self.remarks.append(ExportRemark(ExportCase.CONFLICT, cell, (row,)))
         return kept
 
 
@@ -151,4 +157,4 @@ def _srn_differs(cell: Cell, row: Row) -> bool:
 
 def _names_differ(cell: Cell, row: Row) -> bool:
     known = cell.student.name and row.name not in ("", BLIND_NAME)
-    return bool(known) and not share_a_word(row.name, cell.student.name)
+    return bool(known) and not is_same_name(row.name, cell.student.name)

@@ -61,8 +61,8 @@ class Marker:
         else:
             return None
         row = replace(row, flagged=row.flagged or bool(owner.flag))
-        return _decided(
-            _with_identity(row, hand_in, marks), hand_in, waits=bool(marks and owner.doubt)
+        return _with_decisions(
+            _with_identity(row, hand_in, marks), hand_in, lacks_owner=bool(marks and owner.doubt)
         )
 
     def _mark(self, submission: Submission, srn: str) -> Mark:
@@ -100,12 +100,13 @@ class Marker:
             would_get = Note("would-get", file.path, figures=(mark.score,))
             return with_notes(row, would_get if mark.is_settled else None, *_whose_notes(hand_in))
         row = with_notes(row, self._lateness(mark, row.srn))
-        if mark.raw < self._max_score and not any(owner.srn in d.owners for d in hand_in.decisions):
-            for helper in set(hand_in.unowned_helpers).difference(hand_in.files):
-                return with_notes(row, Note("helper-with-no-owner", helper.path))
+        unowned = [helper for helper in hand_in.unowned_helpers if helper not in hand_in.files]
+        dismissed = any(decision.dismisses_a_flag for decision in hand_in.decisions)
+        if unowned and mark.raw < self._max_score and not dismissed:
+            return with_notes(row, Note("helper-with-no-owner", unowned[0].path))
         if not mark.is_settled:
             return row
-        doubt = self._passed_over(mark, hand_in, choice)
+        doubt = self._other_file_note(mark, hand_in, choice)
         return replace(
             with_notes(row, doubt, Note("dismiss") if doubt or owner.flag else None),
             status="graded" if mark.result and not mark.result.load_failure else "did-not-load",
@@ -143,15 +144,15 @@ class Marker:
             return Note("lateness-unknown")
         return Note("late-penalty", figures=(mark.raw, mark.penalty)) if late else None
 
-    def _passed_over(self, mark: Mark, hand_in: HandIn, choice: Choice) -> Note | None:
+    def _other_file_note(self, mark: Mark, hand_in: HandIn, choice: Choice) -> Note | None:
         """Asks for a look if a file of the same attempt was refused, or would do better."""
-        if any(d.file or d.owners == (d.srn,) for d in hand_in.decisions):
+        if any(d.file or d.dismisses_a_flag for d in hand_in.decisions):
             return None
         for submission, reason in choice.set_aside.items():
             if reason.kind not in ("not-named", "notebook-beside-script", "helper"):
                 continue
             file, other = submission.file, self._mark(submission, hand_in.owner.srn)
-            if file.kind == "refused":
+            if file.kind == "refused" and (mark.raw < self._max_score or not file.is_notebook):
                 return Note("not-read", file.path, text=file.reason)
             if other.score > mark.score:
                 name = shortest_name(submission, hand_in.submissions)
@@ -165,7 +166,7 @@ def _whose_notes(hand_in: HandIn) -> Iterator[Note]:
     owner = hand_in.owner
     assert owner.doubt
     yield owner.doubt
-    if owner.doubt.kind == "team-with-no-members":
+    if owner.is_team:
         yield Note("name-the-members")
         return
     if owner.suggestions:
@@ -201,27 +202,26 @@ def _with_identity(row: Row, hand_in: HandIn, marks: list[Mark]) -> Row:
     """An account that is disputed, a team's, or perhaps made up, is not tied to the row."""
     owner, student = hand_in.owner, hand_in.student
     files = [mark.submission.file for mark in marks]
-    is_team = owner.team or (owner.doubt and owner.doubt.kind == "team-with-no-members")
     is_own = len({f.account for f in files}) == 1 and (owner.has_real_id or not owner.doubt)
     name, ids = (
-        (files[0].account_name, files[0].platform_ids) if is_own and not is_team else ("", ())
+        (files[0].account_name, files[0].platform_ids) if is_own and not owner.is_team else ("", ())
     )
     if student:
         name, ids = student.name or name, ids + student.platform_ids
     return replace(row, name=name, platform_ids=tuple(dict.fromkeys(ids)))
 
 
-def _decided(row: Row, hand_in: HandIn, waits: bool) -> Row:
-    """The row under what staff decided. A mark for a file of no sure owner `waits` for one."""
+def _with_decisions(row: Row, hand_in: HandIn, lacks_owner: bool) -> Row:
+    """The row under what staff decided. A mark does not count until its row has a sure owner."""
     decisions = hand_in.decisions
     if not decisions:
         return row
     marked = next((d for d in reversed(decisions) if d.score is not None), None)
-    if marked and not waits:
+    if marked and not lacks_owner:
         row = replace(row, notes=()) if row.status == "needs-review" else row
         row = replace(row, score=marked.score, penalty=0, overridden=True, flagged=False)
     adjustment = sum(d.adjustment or 0 for d in decisions if not marked or d.number > marked.number)
-    if adjustment and row.score is not None:
+    if adjustment and row.score is not None and (row.file or row.overridden):
         score = round(min(max(row.score + adjustment, 0), row.max_score), 2)
         row = replace(row, score=score, adjustment=round(score - row.score, 2))
     if row.score or (row.overridden and row.status != "did-not-load"):
@@ -232,7 +232,8 @@ def _decided(row: Row, hand_in: HandIn, waits: bool) -> Row:
     doubts = []
     last = next((d for d in reversed(decisions) if not d.is_only_a_comment), None)
     if last and (
-        hand_in.digests.difference(last.digests) or (last.digests and not hand_in.digests)
+        hand_in.newest_digests.difference(last.digests)
+        or (last.digests and not hand_in.newest_digests)
     ):
         doubts.append(Note("changed-since-override"))
         if marked and row.raw_score is not None:
@@ -242,5 +243,6 @@ def _decided(row: Row, hand_in: HandIn, waits: bool) -> Row:
         if (row.score or 0) > row.max_score:
             row = replace(row, status="needs-review", score=None)
     if doubts:
-        row = replace(with_notes(row, *doubts, Note("repeat-or-undo")), flagged=True)
+        advice = Note("confirm-or-undo" if adjustment else "repeat-or-undo")  # a repeat would add
+        row = replace(with_notes(row, *doubts, advice), flagged=True)
     return row

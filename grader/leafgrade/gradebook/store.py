@@ -134,7 +134,6 @@ class Gradebook:
     def add_content(self, data: bytes) -> str:
         digest = digest_of(data)
         self._db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (digest, data))
-        self._add_submission(digest, {"": digest})
         return digest
 
     def content(self, digest: str) -> bytes:
@@ -144,6 +143,7 @@ class Gradebook:
         return bytes(row[0])
 
     def code(self, submission: str) -> StudentCode:
+        """A submission with no helpers has the digest of its one file, and needs no listing."""
         query = "SELECT name, content FROM submission_files WHERE submission = ?"
         digests = dict(self._db.execute(query, (submission,)))
         solution = self.content(digests.pop("", submission))
@@ -164,14 +164,9 @@ class Gradebook:
         owned = [(h.owner.srn, submission) for h in hand_ins for submission in h.submissions]
         rows = ({"srn": srn, "digest": s.digest, "file": s.file.id} for srn, s in owned)
         self._table("submissions").make_equal_to(rows)
-        for _, submission in owned:
-            if submission.helpers:
-                self._add_submission(submission.digest, submission.digests)
+        files = [(s.digest, *file) for _, s in owned if s.helpers for file in s.contents.items()]
+        self._db.executemany("INSERT OR IGNORE INTO submission_files VALUES (?, ?, ?)", files)
         self._db.commit()
-
-    def _add_submission(self, digest: str, files: dict[str, str]) -> None:
-        rows = [(digest, name, content) for name, content in files.items()]
-        self._db.executemany("INSERT OR IGNORE INTO submission_files VALUES (?, ?, ?)", rows)
 
     # What the sandbox found
 

@@ -37,11 +37,11 @@ class WholeClass:
         in_force = decisions.in_force(log)
         self._withdrawn = decisions.withdrawn(files, in_force)
         self.files = [file for file in files if file not in self._withdrawn]
-        imports = Imports(content_of, self._outline.provided_modules)
+        imports = Imports(content_of, self._outline)
         self.hand_ins = gather(self.files, roster, self.names, imports)
-        decisions.apply(in_force, self.hand_ins)
+        decisions.apply(in_force, self.hand_ins, imports)
         for hand_in in self.hand_ins.values():
-            hand_in.submissions = submissions_of(hand_in.files, imports)
+            hand_in.submissions = submissions_of(hand_in.files, hand_in.ignored, imports)
 
     def submissions(self) -> dict[str, Submission]:
         """All that hold code, by digest."""
@@ -49,7 +49,7 @@ class WholeClass:
         return {submission.digest: submission for submission in own if submission.digest}
 
     def code_of(self, submission: Submission) -> StudentCode:
-        files = {name: self._content_of(digest) for name, digest in submission.digests.items()}
+        files = {name: self._content_of(digest) for name, digest in submission.contents.items()}
         return StudentCode.of(files.pop(""), files)
 
     def choice(self, hand_in: HandIn, results: dict[str, Result]) -> Choice:
@@ -73,7 +73,7 @@ class WholeClass:
             if row := marker.row(hand_in, choice):
                 marked.append((row, hand_in))
             ignored += _files_not_counted(hand_in, choice)
-        rows = _with_notes_on_each_other(marked, list(self.hand_ins.values()))
+        rows = _with_cross_references(marked, list(self.hand_ins.values()))
         return rows, sorted(dict.fromkeys(ignored), key=lambda file: file.file)
 
 
@@ -99,10 +99,8 @@ def _ignored_by_staff(file: File, decision: Decision) -> IgnoredFile:
     return IgnoredFile(file.path, (Note("ignored-by-staff", text=decision.reason),))
 
 
-def _with_notes_on_each_other(
-    marked: list[tuple[Row, HandIn]], everyone: list[HandIn]
-) -> list[Row]:
-    """Above all, nobody passes for absent while a file may be theirs."""
+def _with_cross_references(marked: list[tuple[Row, HandIn]], everyone: list[HandIn]) -> list[Row]:
+    """Points a student with no file to the rows that may hold theirs, and flags ignored bytes."""
     unowned = [(row, h.owner) for row, h in marked if h.owner.doubt and row.score is None]
     suggested = {srn: row.srn for row, owner in unowned for srn in owner.suggestions}
     teams = tuple(row.srn for row, _ in unowned if row.has_note("team-with-no-members"))

@@ -16,7 +16,9 @@ def by_account(files: list[File], names: Names, people: People) -> dict[File, Ow
     """All of one account's files have one owner. A *claim* is an id in a file's name."""
     accounts = _grouped(files)
     claims = {account: _claims(own, names) for account, own in accounts.items()}
-    known = {a: srn for a, own in accounts.items() if (srn := _vouched(own[-1], names, people))}
+    known = {
+        a: srn for a, own in accounts.items() if (srn := _srn_from_platform(own[-1], names, people))
+    }
     usable = claims
     if not any(claims.values()):  # a university whose ids do not fit the pattern
         usable = {account: _free_claims(own, names) for account, own in accounts.items()}
@@ -84,8 +86,8 @@ def _grouped(files: list[File]) -> dict[str, list[File]]:
     return accounts
 
 
-def _vouched(file: File, names: Names, people: People) -> str:
-    """The SRN that the platform vouches for."""
+def _srn_from_platform(file: File, names: Names, people: People) -> str:
+    """From the account itself, which a student cannot type."""
     login = row_id(file.login.upper())
     if login in people.by_srn:
         return login

@@ -14,20 +14,26 @@ Kind = Literal[
     "refused",  # may be a solution, but was not read
 ]
 
+NOT_KEPT = "the release that first saw it did not keep notebooks"  # the migration's reason
+
 
 class File(Upload, frozen=True, kw_only=True, cache_hash=True):
-    """One version of one file in a download: a zip, folder or file that was given to `grade`."""
+    """One version of one file in a download: a zip, folder or file that was given to `grade`.
+
+    With the download /ta/week5.zip, `path` may be week5.zip/One_11_assignsubmission_file/lab/a.py.
+    `names` is then ("lab", "a.py"), and `location` is /ta/ followed by the path.
+    """
 
     id: int = 0
     download: str  # an absolute path
-    path: str  # from the download's own name down, through folders and zips, joined by "/"
-    names: tuple[str, ...]  # the end of that path which a student may have chosen
+    path: str
+    names: tuple[str, ...]  # the end of the path, which a student may have chosen
     kind: Kind
     reason: str = ""  # why it is not code
     digest: str = ""  # of its bytes, if it is code
     unrelated: bool = False  # code that is not based on this lab's skeleton
     first_run: int = 0  # the run of `grade` that found it
-    gone_run: int = 0  # the run that found it changed or removed
+    gone_run: int = 0  # the run that found it changed or removed; 0 while it is there
 
     @property
     def location(self) -> str:
@@ -37,6 +43,10 @@ class File(Upload, frozen=True, kw_only=True, cache_hash=True):
     def name(self) -> str:
         """What the student called it."""
         return self.names[-1] if self.names else ""
+
+    @property
+    def is_notebook(self) -> bool:
+        return ".ipynb" in self.name.lower()
 
     @property
     def is_work(self) -> bool:

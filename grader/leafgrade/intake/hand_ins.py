@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from leafgrade.intake import accounts, owners
 from leafgrade.intake.file import File
-from leafgrade.intake.names import Names, row_id, stem
+from leafgrade.intake.names import Names, forms_account_name, row_id, stem
 from leafgrade.intake.owners import Owner
 from leafgrade.intake.people import People
 from leafgrade.intake.submissions import Imports, Modules, Submission, folder_of
@@ -30,8 +30,8 @@ class HandIn:
     submissions: list[Submission] = field(default_factory=list)
 
     @property
-    def digests(self) -> set[str]:
-        """Of the newest version of each file: these change when the submission does."""
+    def newest_digests(self) -> set[str]:
+        """Of each file's newest version, so they change when the submission does."""
         by_age = sorted([*self.files, *self.ignored], key=lambda f: (not f.gone_run, f.gone_run))
         return set({file.location: file.digest for file in by_age}.values()) - {""}
 
@@ -61,45 +61,47 @@ def gather(
     suggester = Suggester(absent, people, names)
     for hand_in in hand_ins.values():
         if not hand_in.student and (roster or hand_in.owner.doubt):
-            hand_in.owner = _questioned(hand_in, suggester)
+            hand_in.owner = _with_doubts(hand_in, suggester)
     return hand_ins
 
 
 def _adopt_helpers(owned: dict[File, Owner], imports: Imports) -> dict[File, list[File]]:
-    """A module with no id is the student's who imports it, if nobody else's solution lies there.
+    """A module with no id is the student's who imports it, if nobody else's file lies there.
 
     Returns the others, by the solutions that import them.
     """
-    loose = Modules(file for file, owner in owned.items() if file.digest and not owner.has_real_id)
-    # A file under a student's id may leave the whole solution to its helpers.
-    importers = [
-        file
-        for file, owner in owned.items()
-        if file.is_solution or (file.digest and (owner.has_real_id or _is_named_like_folder(file)))
-    ]
-    used = {file: list(imports.helpers(file, loose).values()) for file in importers}
-    # A whole solution under another name may be another student's.
-    helpers = {
-        helper
-        for file, own in used.items()
-        for helper in own
-        if helper.unrelated or owned[helper].doubt or _is_named_like_folder(file)
-    }
-    importers = [file for file in importers if file not in helpers]
-    students = defaultdict(set)
-    for file in importers:
-        students[folder_of(file)].add(owned[file].srn.upper())
-    for file in importers:
-        if len(students[folder_of(file)]) == 1:
-            owned.update(dict.fromkeys(helpers.intersection(used[file]), owned[file]))
-    return {file: [h for h in own if owned[h] != owned[file]] for file, own in used.items()}
+    # Google Forms puts the uploader's name on each file, which keeps students apart.
+    by_uploader = defaultdict(list)
+    for file in (file for file in owned if file.is_work):
+        by_uploader[forms_account_name(file.name)].append(file)
+    unowned: dict[File, list[File]] = {}
+    for files in by_uploader.values():
+        loose = Modules(file for file in files if not owned[file].has_real_id)
+        used = {file: list(imports.helpers(file, loose).values()) for file in files if file.digest}
+        # A whole solution under another name may be another student's.
+        helpers = {
+            helper
+            for file, own in used.items()
+            for helper in own
+            if (file.is_solution or owned[file].has_real_id or _is_named_like_folder(file))
+            and (helper.unrelated or owned[helper].doubt or _is_named_like_folder(file))
+        }
+        students = defaultdict(set)
+        for file in set(files) - helpers:
+            if file.is_solution or owned[file].has_real_id or used.get(file):
+                students[folder_of(file)].add(owned[file].srn.upper())
+        for file, own in used.items():
+            if file not in helpers and len(students[folder_of(file)]) == 1:
+                owned.update(dict.fromkeys(helpers.intersection(own), owned[file]))
+        unowned |= {f: [h for h in own if owned[h] != owned[f]] for f, own in used.items()}
+    return unowned
 
 
 def _is_named_like_folder(file: File) -> bool:
     return len(file.names) > 1 and stem(file.names[-2]).upper() == stem(file.name).upper()
 
 
-def _questioned(hand_in: HandIn, suggester: Suggester) -> Owner:
+def _with_doubts(hand_in: HandIn, suggester: Suggester) -> Owner:
     """The owner of a row that is in doubt or off the roster, with whose it may really be."""
     owner, files = hand_in.owner, hand_in.files
     if owner.doubt:

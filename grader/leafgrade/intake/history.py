@@ -1,28 +1,36 @@
 """Adds what a scan found to what earlier runs found. No version of a submission is forgotten."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from leafgrade.intake.file import File
+from leafgrade.intake.file import NOT_KEPT, File
 from leafgrade.intake.members import as_text
 
 
-def merge(known: list[File], scans: Mapping[Path, list[File]], run: int) -> list[File]:
-    """The class's files, given all that now lies at each scanned path."""
+def merge(
+    known: list[File], scans: Mapping[Path, list[File]], run: int, renew: Collection[File]
+) -> list[File]:
+    """The class's files, given all that now lies at each scanned path.
+
+    Those in `renew` count as handed in afresh if they are still there.
+    """
     present = {_version(file): file for found in scans.values() for file in found}
-    earlier = {_version(file): file for file in known}
+    # A version that comes back after it had gone is a new file: it may outdate another.
+    earlier = {_version(file): file for file in known if not (file.gone_run or file in renew)}
+    unread = {file.location: file for file in known if file.reason == NOT_KEPT}
     new_ids = count(max((file.id for file in known), default=0) + 1)
     merged = []
     for version, file in present.items():
-        if old := earlier.get(version):
+        if old := earlier.get(version) or unread.pop(file.location, None):
             late = old.late if file.late is None else file.late  # a worksheet may have said
             merged.append(replace(file, id=old.id, first_run=old.first_run, late=late))
         else:
             merged.append(replace(file, id=next(new_ids), first_run=run))
-    absent = [file for version, file in earlier.items() if version not in present]
+    found_again = {file.id for file in merged}
+    absent = [file for file in known if file.id not in found_again]
     filled = {place for location, _, _ in present for place in _places(location)} if absent else ()
     scanned = {as_text(path.as_posix()) for path in scans}
     for file in absent:

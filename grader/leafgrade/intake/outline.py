@@ -15,7 +15,8 @@ class Outline:
 
     def __init__(self, skeleton: str) -> None:
         self._skeleton = skeleton.encode()
-        names = b"|".join(re.findall(rb"(?m)^(?:class|def) ([A-Za-z]\w*)", self._skeleton))
+        self._names = set(re.findall(rb"(?m)^(?:class|def) ([A-Za-z]\w*)", self._skeleton))
+        names = b"|".join(self._names)
         self._definition = re.compile(rb"(?:class|def)[ \t]+(?:%b)\b" % names)
         self.provided_modules = modules_imported(self._skeleton)
         self._to_write: set[str] | None = None
@@ -23,6 +24,12 @@ class Outline:
     def fits(self, source: bytes) -> bool:
         """Whether the code is based on the skeleton, filled in or not."""
         return bool(self._definition.search(source))
+
+    def is_imported_whole(self, source: bytes) -> bool:
+        """Whether the code takes all of the skeleton's classes and functions from other files."""
+        lists = re.findall(rb"\bfrom [\w.]+ import ([\w, ]+|\*|\([\w,\s]+\))", source)
+        names = set(re.findall(rb"\w+|\*", b" ".join(lists)))
+        return b"*" in names or self._names <= names
 
     def is_blank(self, source: bytes) -> bool:
         if self._to_write is None:

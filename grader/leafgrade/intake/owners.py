@@ -14,8 +14,12 @@ class Owner(NamedTuple):
     doubt: Note | None = None  # why a person must say whose the file is
     suggestions: tuple[str, ...] = ()  # whose it may be
     flag: Note | None = None  # worth a look, though the owner is known
-    has_real_id: bool = True  # and not merely a name that could be one
-    team: tuple[str, ...] = ()  # all who share the file
+    has_real_id: bool = True  # an SRN or an account, and not merely a name that could be an id
+    team: tuple[str, ...] = ()  # all who share an upload, whose account is then tied to no row
+
+    @property
+    def is_team(self) -> bool:
+        return bool(self.team or (self.doubt and self.doubt.kind == "team-with-no-members"))
 
 
 def _nobody(file: File, doubt: Note) -> Owner:
@@ -104,7 +108,11 @@ def set_apart_rivals(owners: dict[File, Owner], names: Names) -> None:
 
     A file in it that would rival someone's own file, lying outside, gets a row to itself.
     """
-    holders = {f: _holder(f, names) for f, owner in owners.items() if f.is_work and not owner.doubt}
+    holders = {
+        f: _enclosing_zip_or_folder(f, names)
+        for f, owner in owners.items()
+        if f.is_work and not owner.doubt
+    }
     inside, outside = defaultdict(set), defaultdict(set)
     for file, holder in holders.items():
         srn = owners[file].srn.upper()
@@ -121,7 +129,7 @@ def set_apart_rivals(owners: dict[File, Owner], names: Names) -> None:
             owners[file] = _nobody(file, doubt)
 
 
-def _holder(file: File, names: Names) -> str:
+def _enclosing_zip_or_folder(file: File, names: Names) -> str:
     """The outermost such zip or folder below the download, if nothing above names an owner."""
     parts = file.path.split("/")
     last = len(parts) - 1

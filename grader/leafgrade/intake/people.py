@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -11,7 +12,9 @@ from leafgrade.model import Student
 
 BLIND_NAME = "Participant"  # what Moodle calls everyone while marking is blind
 _TEAM_WORDS = "team|group|gruppe|groupe|grupo|gruppo|groep|equipo|equipe"
-_TEAM_NAME = re.compile(rf"(?i)^(?:{_TEAM_WORDS})|(?:{_TEAM_WORDS})[\W\d_]*$|\b(?:{_TEAM_WORDS})\b")
+_TEAM_NAME = re.compile(
+    rf"(?i)^(?:{_TEAM_WORDS})|(?:{_TEAM_WORDS})[\W\d_]*$|\b(?:{_TEAM_WORDS})\b| (?:and|&) "
+)
 
 
 class People:
@@ -25,7 +28,7 @@ class People:
         for student in students:
             # Moodle's list of participants has all of a student's groups in one cell.
             for team in {student.team, *student.team.split(", ")}:
-                for spelling in _spellings(team):
+                for spelling in {team, *_spellings(team)} - {""}:
                     self._teams[spelling][team.casefold()].append(student)
 
     def named(self, name: str) -> Student | None:
@@ -43,14 +46,11 @@ class People:
             return []
         if student and _letters(name) == _letters(student.team + student.name):
             name = student.team  # older Moodle names a folder for the team and one member
-        for spelling in _spellings(name):
-            if len(teams := self._teams.get(spelling, {})) == 1:
-                (members,) = teams.values()
-                # On Canvas the id is a member's, unless the roster has another week's teams.
-                return (
-                    [] if file.platform == "canvas" and student not in (None, *members) else members
-                )
-        return []
+        spelt_alike = (self._teams.get(spelling, {}) for spelling in [name, *_spellings(name)])
+        teams = list(next(filter(None, spelt_alike), {}).values())
+        if file.platform == "canvas" and student:  # there, the id is a member's
+            teams = [members for members in teams if student in members]
+        return teams[0] if len(teams) == 1 else []
 
     def with_lateness(self, files: list[File]) -> list[File]:
         """Moodle's worksheet speaks of each newest upload. Older ones keep what was said."""
@@ -71,33 +71,41 @@ class People:
 def may_be_a_team(file: File, student: Student | None) -> bool:
     """Whether the account's name is a team's, or anyway not that of the student it points to."""
     name, own_name = file.account_name, student.name if student else ""
-    if not (_has_teams(file) and name) or _letters(name) in (
-        _letters(own_name),
-        _letters(BLIND_NAME),
-    ):
+    if not (_has_teams(file) and name) or name == BLIND_NAME or is_same_name(name, own_name):
         return False
     if _TEAM_NAME.search(name):
         return True
     if not student or not own_name:
         return False
-    # A registrar's list may spell everyone in another alphabet than the platform does.
-    comparable = file.account in student.platform_ids or _is_latin(name) == _is_latin(own_name)
-    return comparable and not share_a_word(name, own_name)
+    if file.account in student.platform_ids:  # both names come from the platform
+        return True
+    # A registrar's list may have another first name, or another alphabet.
+    return _is_latin(name) == _is_latin(own_name) and not share_a_word(name, own_name)
 
 
-def is_same_name(one: str, other: str) -> bool:
-    return _letters(one) == _letters(other)
-
-
-def share_a_word(joined: str, name: str) -> bool:
-    """Whether two names may be one person's. The first may have lost its spaces, as on Canvas."""
-    wholes = _spellings(joined)
-    words = [word for part in re.split(r"[\s,_-]+", name) for word in _spellings(part)]
-    return is_same_name(joined, name) or any(
-        word in whole if len(word) > 2 else len(word) > 1 and word in (whole[:2], whole[-2:])
-        for word in words
-        for whole in wholes
+def is_same_name(account_name: str, name: str) -> bool:
+    """Whether it is made of the name's words, in any order, perhaps after a user name."""
+    words = sorted(_words(name), key=len, reverse=True)
+    without_login = account_name.partition(" ")[2] if " " in name else ""
+    if _letters(name) and _letters(name) in (_letters(account_name), _letters(without_login)):
+        return True
+    rests = (
+        reduce(lambda rest, w: rest.replace(w, "", 1), words, s) for s in _spellings(account_name)
     )
+    return "" in rests
+
+
+def share_a_word(account_name: str, name: str) -> bool:
+    """Canvas drops the spaces, so there a longer word at either end must do."""
+    own, words = _words(account_name), _words(name)
+    ends = tuple(word for word in words if len(word) > 2 and account_name.islower())
+    if is_same_name(account_name, name) or not own.isdisjoint(words):
+        return True
+    return any(w.startswith(ends) or w.endswith(ends) for w in own)
+
+
+def _words(name: str) -> set[str]:
+    return {word for part in re.split(r"[\s,_-]+", name) for word in _spellings(part)}
 
 
 def _has_teams(file: File) -> bool:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 
 from leafgrade.intake.file import File
+from leafgrade.intake.names import Names
+from leafgrade.intake.submissions import folder_of
 from leafgrade.model import Student
 
 FEWEST_FILES = 5  # fewer could all be their authors' slips, and each of those must get its row
@@ -18,26 +20,33 @@ def has_other_ids(found: list[File], known: list[File]) -> bool:
 def is_other_labs(found: list[File], known: list[File]) -> bool:
     """Whether its new code is enough to judge by, and hardly anyone's answers the lab."""
     new = [file for file in _new(found, known) if file.digest]
-    solved = {_hand_in(file) for file in found if file.is_solution}
-    least = len({_hand_in(file) for file in found if file.digest}) / 4 if known else 1
+    solved = {_top_name(file) for file in found if file.is_solution}
+    least = len({_top_name(file) for file in found if file.digest}) / 4 if known else 1
     return len(new) >= FEWEST_FILES and len(solved) < least
 
 
-def is_plainly_the_same(found: list[File], before: list[File]) -> bool:
+def is_plainly_the_same(found: list[File], before: list[File], names: Names) -> bool:
     """Whether a remembered path may be read again unasked. `before` is what last lay there."""
+    was = {file.path: file for file in before}
     old = {file.digest for file in before} - {""}
-    paths = {file.path for file in before}
-    if old.isdisjoint(file.digest for file in found) and old:
-        edited_in_place = len(old) == 1 and all(f.path in paths for f in found if f.is_work)
-        if not edited_in_place:
-            return False
-    # A helper says nothing of its lab, so the solution beside it speaks for it.
-    solved = {_hand_in(file) for file in found if file.is_solution}
-    helpers = {file.path for file in before if file.unrelated} if solved else ()
-    new = _new(found, before)
-    return not has_other_ids(found, before) and all(
-        _hand_in(file) in solved or file.path in helpers for file in new if file.is_work
-    )
+    edited_in_place = len(old) == 1 and all(file.path in was for file in found if file.is_work)
+    if old and old.isdisjoint(file.digest for file in found) and not edited_in_place:
+        return False
+
+    def student(file: File) -> str:
+        return file.account or names.srn(file.names) or folder_of(file)
+
+    solved = {student(file) for file in found if file.is_solution}
+
+    def belongs(file: File) -> bool:
+        """A helper or a report says nothing of its lab, so the solution beside it must."""
+        if file.is_solution or not file.is_work:
+            return True
+        if file.path in was:
+            return bool(solved) and not was[file.path].is_solution
+        return student(file) in solved and (len(file.names) > 1 or student(file) != folder_of(file))
+
+    return not has_other_ids(found, before) and all(map(belongs, _new(found, before)))
 
 
 def is_same_roster(students: list[Student], before: list[Student]) -> bool:
@@ -61,7 +70,8 @@ def _new(found: list[File], known: list[File]) -> list[File]:
     return [file for file in found if seen.isdisjoint([file.digest or file.path, file.path])]
 
 
-def _hand_in(file: File) -> str:
+def _top_name(file: File) -> str:
+    """The account, or the outermost file or folder: roughly, one student."""
     return file.account or "".join(file.names[:1])
 
 

@@ -1,47 +1,62 @@
 """Joins each file that may be a solution with the helper modules that were handed in beside it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from leafgrade.intake.file import File, digest_of
 from leafgrade.intake.names import without_canvas_number
+from leafgrade.intake.outline import Outline
 from leafgrade.runtime.helpers import helpers_of
 
 ContentOf = Callable[[str], bytes]  # a file's bytes, by their digest
-Moment = tuple[datetime, int]  # the platform's time, then the run of `grade`
 
 
 class Submission(Struct, frozen=True, cache_hash=True):
     """A set of files that is graded as one. For a PDF or the like, it has no code."""
 
-    file: File  # the solution; its time and lateness are those of the latest of the files
-    helpers: tuple[tuple[str, File], ...] = ()  # each under the name by which it is imported
+    file: File  # the solution, dated by the moment when the set was complete
+    helpers: tuple[tuple[str, File], ...] = ()  # each under its path, such as "lib/ops.py"
 
     @property
     def digest(self) -> str:
+        """Of the whole set. With no helpers, it is that of the solution's bytes."""
         if not self.helpers:
             return self.file.digest
-        return digest_of(repr(sorted(self.digests.items())).encode())
+        return digest_of(repr(sorted(self.contents.items())).encode())
 
     @property
-    def digests(self) -> dict[str, str]:
-        """Of each file by its name. The solution's name is empty: it changes no result."""
+    def contents(self) -> dict[str, str]:
+        """Each file's digest by its path. The solution's is empty: its name changes no result."""
         return {"": self.file.digest} | {name: file.digest for name, file in self.helpers}
+
+
+class Moment(NamedTuple):
+    """When a file was handed in, by all that can tell two attempts apart."""
+
+    time: datetime
+    run: int
+    late: bool
+
+    @classmethod
+    def of(cls, file: File) -> "Moment":
+        return cls(file.time or datetime.min, file.first_run, bool(file.late))
 
 
 class Modules:
     """Some files, by the folder from which they can be imported and their top-level name."""
 
     def __init__(self, files: Iterable[File]) -> None:
-        """Of two versions of a file, the later in the list is taken."""
         self.files: dict[str, dict[str, dict[str, File]]] = {}
-        for file in files:
-            # Less what browsers and platforms add to a name.
-            folder, path = folder_of(file), [without_canvas_number(file.name)]
-            while path[0].isidentifier() and ".ipynb" not in file.name.lower():
+        # The newest wins. Of `ops.py` and `ops (1).py` from one moment, the first does.
+        for file in sorted(files, key=lambda f: (Moment.of(f), f.serial, -len(f.name))):
+            name = unicodedata.normalize("NFKC", without_canvas_number(file.name))
+            folder, path = folder_of(file), [name]
+            while file.digest and path[0].isidentifier() and not file.is_notebook:
                 module = self.files.setdefault(folder, {}).setdefault(path[0], {})
                 module["/".join(path) + ".py"] = file
                 folder, _, package = folder.rpartition("/")
@@ -51,69 +66,65 @@ class Modules:
 class Imports:
     """Finds the files that a solution imports."""
 
-    def __init__(self, content_of: ContentOf, provided: Collection[str]) -> None:
-        self._content_of, self._provided = content_of, provided
+    def __init__(self, content_of: ContentOf, outline: Outline) -> None:
+        self._content_of, self._outline = content_of, outline
 
     def helpers(self, solution: File, modules: Modules) -> dict[str, File]:
+        """None for a script that only tries the solution out."""
         beside, found = modules.files.get(folder_of(solution)), {}
-        if not beside:
+        source = self._content_of(solution.digest) if beside else b""
+        if not beside or (solution.unrelated and not self._outline.is_imported_whole(source)):
             return {}
 
         def files_of(module: str) -> dict[str, bytes]:
             found.update(beside.get(module, {}))
             return {name: self._content_of(found[name].digest) for name in beside.get(module, {})}
 
-        helpers_of(self._content_of(solution.digest), files_of, self._provided)
+        helpers_of(source, files_of, self._outline.provided_modules)
         return found
 
 
-def submissions_of(files: list[File], imports: Imports) -> list[Submission]:
-    """One student's, so nobody else's helper can be among them."""
-    code = sorted((file for file in files if file.kind == "code"), key=_moment)
-    modules = Modules(code if len(code) > 1 else [])
-    submissions: list[Submission] = []
-    for file in files:
-        if file.kind == "code" and (helpers := imports.helpers(file, modules)):
-            submissions += _versions(file, code, _moments(file, code, helpers), imports)
-        else:
-            submissions.append(Submission(file))
-    return submissions
-
-
-def _moments(solution: File, code: list[File], helpers: dict[str, File]) -> list[Moment]:
-    """When it was handed in, and each time that a helper changed before it was replaced."""
-    places = {_place(helper) for helper in helpers.values()} - {_place(solution)}
-    later = [file for file in code if _moment(file) > _moment(solution)]
-    if solution.gone_run:
-        later = [file for file in later if file.first_run < solution.gone_run]
-    attempts = [f for f in later if f.time and f.is_solution and _place(f) not in places]
-    end = min(map(_moment, attempts), default=(datetime.max, 0))
-    changes = {_moment(file) for file in later if _place(file) in places and _moment(file) < end}
-    return sorted({_moment(solution), *changes})
+def submissions_of(
+    files: list[File], ignored: Iterable[File], imports: Imports
+) -> list[Submission]:
+    """One student's, so nobody else's helper can be among them. An ignored file can still help."""
+    code = [file for file in (*files, *ignored) if file.digest]
+    if len(code) < 2:
+        return [Submission(file) for file in files]
+    history = {
+        now: Modules(f for f in code if Moment.of(f) <= now and not 0 < f.gone_run <= now.run)
+        for now in sorted(set(map(Moment.of, code)))
+    }
+    attempts = {Moment.of(file): file for file in code if file.is_solution}
+    return [s for file in files for s in _versions(file, history, attempts, imports)]
 
 
 def _versions(
-    solution: File, code: list[File], moments: list[Moment], imports: Imports
+    solution: File, history: dict[Moment, Modules], attempts: dict[Moment, File], imports: Imports
 ) -> Iterator[Submission]:
     """A helper that is changed later makes a further attempt, which may be late."""
-    for moment, following in zip(moments, [*moments[1:], None], strict=True):
-        _, run = moment
-        present = [f for f in code if _moment(f) <= moment and not 0 < f.gone_run <= run]
-        helpers = imports.helpers(solution, Modules(present))
-        latest = max([solution, *helpers.values()], key=_moment)
-        gone_run = following[1] if following and not solution.time else solution.gone_run
-        file = replace(
-            solution, time=latest.time, late=latest.late, first_run=run, gone_run=gone_run
-        )
-        yield Submission(file, tuple(sorted(helpers.items())))
+    if not solution.digest:
+        yield Submission(solution)
+        return
+    start = Moment.of(solution)
+    current = Submission(solution, _in_order(imports.helpers(solution, history[start])))
+    for now in (moment for moment in history if moment > start):
+        helpers = imports.helpers(solution, history[now])
+        is_next_attempt = now.run == start.run and now in attempts
+        if 0 < solution.gone_run <= now.run or (
+            is_next_attempt and attempts[now] not in helpers.values()
+        ):
+            break
+        if newest := next((h for h in helpers.values() if Moment.of(h) == now), None):
+            gone_run = now.run if now.run > current.file.first_run else solution.gone_run
+            yield replace(current, file=replace(current.file, gone_run=gone_run))
+            dated = replace(solution, time=newest.time, late=newest.late, first_run=now.run)
+            current = Submission(dated, _in_order(helpers))
+    yield current
 
 
-def _moment(file: File) -> Moment:
-    return file.time or datetime.min, file.first_run
-
-
-def _place(file: File) -> tuple[str, str]:
-    return folder_of(file), without_canvas_number(file.name)
+def _in_order(helpers: dict[str, File]) -> tuple[tuple[str, File], ...]:
+    return tuple(sorted(helpers.items()))
 
 
 def folder_of(file: File) -> str:

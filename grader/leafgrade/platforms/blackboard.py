@@ -1,7 +1,6 @@
 """Blackboard: "Assignment File Download". Its class list needs no rules of its own."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
@@ -15,19 +14,30 @@ _NAME = re.compile(
     r"(?P<attempt>(?P<prefix>.+?_.+?)_(?P<word>[^\d_]+)_(?P<time>\d{4}(?:-\d\d){5}))"
     r"(?:_|(?=\.txt$))(?P<file>.+)"
 )
+_ATTEMPT = {
+    "attempt",
+    "poging",
+    "versuch",
+    "intento",
+    "tentative",
+    "tentativa",
+    "tentativo",
+    "尝试",
+}
 _RECEIPT_NAME = re.compile(r"[^:\n]*: *(?P<name>.*) \((?P<login>[^()\n]+)\)\s*$")
 
 
 def uploads_in(listing: Listing) -> dict[str, Named]:
     matches = [match for name in listing if listing[name] and (match := _NAME.fullmatch(name))]
-    found = {}
-    for word, count in Counter(match["word"] for match in matches).most_common(1):
-        # A student's own name can hold a time too, so another word must be on most files.
-        if word == "attempt" or 2 * count > len(listing):
-            for match in (match for match in matches if match["word"] == word):
-                upload = _upload(match, listing.get(match["attempt"] + RECEIPT))
-                found[match.string] = Named([upload], match["file"])
-    return found
+    # A student's own name can hold a time too, so a word that we do not know needs a receipt.
+    words = _ATTEMPT | {match["word"].lower() for match in matches if match["file"] == RECEIPT}
+    return {
+        match.string: Named(
+            [_upload(match, listing.get(match["attempt"] + RECEIPT))], match["file"]
+        )
+        for match in matches
+        if match["word"].lower() in words
+    }
 
 
 def _upload(match: re.Match[str], read_receipt: Callable[[], bytes] | None) -> Upload:

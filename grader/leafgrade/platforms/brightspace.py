@@ -1,7 +1,7 @@
 """Brightspace: an assignment's download, and the exported grades."""
 
 import re
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -13,9 +13,11 @@ from leafgrade.tables.table import Line
 # Some sites put the student's id before the name. The day is in the site's language.
 _NAME = re.compile(
     r"(?P<id>\d+)-(?P<assignment>\d+) - (?:(?P<login>\S+) - )?(?P<name>.+?) ?- "
-    r"(?P<day>(?:(?!- ).)*?\d{4}(?:(?!- ).)*?),? (?P<hour>\d\d?)[h._]?(?P<minute>\d\d)"
-    r"(?:\s?(?P<half>[APap])\.? ?[Mm]\.?)?(?: - (?P<file>.+))?"
+    r"(?P<day>(?:(?!- ).)*?\d{4}(?:(?!- ).)*?),? (?P<before>[上下]午|午[前後]|오[전후] ?)?"
+    r"(?P<hour>[01]?\d|2[0-3])[h._]?(?P<minute>[0-5]\d)"
+    r"(?:\s?(?P<after>[APap]\.? ?[Mm]\.?|[صم]))?(?: - (?P<file>.+))?"
 )
+_AFTERNOON = re.compile("[Pp下後후م]")
 
 
 def uploads_in(listing: Listing) -> dict[str, Named]:
@@ -32,7 +34,9 @@ def uploads_in(listing: Listing) -> dict[str, Named]:
                 assignment=match["assignment"],
             )
             found[name] = Named([upload], match["file"] or "")
-    return found
+    # A whole class under one "id" has typed something like 2026-27.
+    people = {(up.account, up.account_name) for named in found.values() for up in named.uploads}
+    return found if 2 * len(dict(people)) > len(people) else {}
 
 
 def _time(match: re.Match[str]) -> datetime | None:
@@ -40,9 +44,9 @@ def _time(match: re.Match[str]) -> datetime | None:
     days, hour = readings(match["day"]), int(match["hour"])
     if len(days) != 1:
         return None
-    if match["half"]:
-        hour = hour % 12 + (12 if match["half"] in "Pp" else 0)
-    return days[0].replace(tzinfo=None) + timedelta(hours=hour, minutes=int(match["minute"]))
+    if half := match["before"] or match["after"]:
+        hour = hour % 12 + (12 if _AFTERNOON.search(half) else 0)
+    return days[0].replace(hour=hour, minute=int(match["minute"]), tzinfo=None)
 
 
 def class_list_columns(header: Line, lines: list[Line], srns: re.Pattern[str]) -> Columns | None:

@@ -19,23 +19,23 @@ _REST = rf"_(?:(?P<serial>{_ID})_|(?=(?:text|link)\.html$))(?P<file>.+)"
 _ANONYMOUS = rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+){_REST}"
 _ASSIGNMENT = rf"(?P<name>[^A-Z ]*?)(?P<late>_LATE|_late)?_(?P<id>{_ID}){_REST}"
 _NAMES = [re.compile(pattern) for pattern in (_QUIZ, _ANONYMOUS, _ASSIGNMENT)]
-# What a student types has a task, an id or a date where Canvas has a name and two numbers.
+# Where Canvas has a name and two ids, a student types a date, or a task and its small number.
 _TYPED = re.compile(
-    r"(?:.*_)?(?:week|wk|lab|hw|homework|assignment|task|ex|exercise|project)\d*_"
-    r"|[^_]*\d{3}[^_]*_\d|.*?_20\d\d(?:[01]\d[0-3]\d)?_"
+    r".*?_20\d\d(?:[01]\d[0-3]\d)?_"
+    r"|.*(?:week|wk|lab|hw|homework|assignment|task|exercise|project|\d{3})\d*_\d\d?_"
 )
 _IDENTITY = "student|(?:last|first)name|id|sis(?:user|login)id|integrationid|rootaccount|section"
 _NOT_IN_THE_CLASS = ("pointspossible", "studenttest", "teststudent")
 
 
 def uploads_in(listing: Listing) -> dict[str, Named]:
-    """Plain names like `week_5_2026_a.py` fit the pattern too, so the whole must convince."""
+    """Plain names like `week_5_2026_a.py` fit the pattern too, so most must look real."""
     found = {name: named for name in listing if listing[name] and (named := _parsed(name))}
     uploads = {name: named.uploads[0] for name, named in found.items()}
     serials = Counter(upload.serial for upload in uploads.values() if upload.serial)
     people = {(upload.account, upload.account_name) for upload in uploads.values()}
     names_of = Counter(account for account, _ in people)
-    convincing = [
+    real = [
         upload.account
         for name, upload in uploads.items()
         if serials[upload.serial] <= 1
@@ -43,8 +43,13 @@ def uploads_in(listing: Listing) -> dict[str, Named]:
         and not _TYPED.match(name.removesuffix(found[name].own_name))
         and not name.endswith("submissions.zip")
     ]
-    among = found if len(set(convincing)) > 1 else listing
-    return found if 2 * len(convincing) > len(among) else {}
+    # A single account among many plain files is chance, unless it is marked late.
+    stands_out = len(set(real)) > 1 or any(upload.late for upload in uploads.values())
+    return (
+        found
+        if 2 * len(real) > len(found) and (stands_out or 2 * len(real) >= len(listing))
+        else {}
+    )
 
 
 def _parsed(name: str) -> Named | None:

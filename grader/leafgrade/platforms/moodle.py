@@ -68,17 +68,22 @@ def _maximum_column(rows: list[Line]) -> int | None:
     return None
 
 
+def _status(line: Line, columns: Columns) -> str:
+    return re.sub(" [\u2010-\u2015] ", " - ", line[columns.status])  # editors lengthen dashes
+
+
 def with_status(student: Student, line: Line, columns: Columns) -> Student:
     """The student with what the worksheet says of their submission."""
-    status = line[columns.status]
-    if re.search(r"(?i)\blate\b", status) or _HOW_LATE.search(status):
-        return replace(student, late=True, handed_in=True)
-    if re.match("(?i)submitted", status):
-        return replace(student, late=False, handed_in=True)
+    status = _status(line, columns)
+    says_late = bool(re.search(r"(?i)\blate\b", status))
+    if says_late or re.match("(?i)submitted", status):
+        return replace(student, late=says_late, handed_in=True)
     if re.match("(?i)no submission|new", status):
         return student
     if re.match("(?i)draft|reopened", status):
         return replace(student, handed_in=True)
+    if _HOW_LATE.search(status):
+        return replace(student, late=True, handed_in=True)
     # In another language, only a date of change shows that there may be a submission.
     changed = any(_DATE.search(cell) for cell in line.cells[(columns.status or 0) + 1 :])
     on_time = bool(status) and ":" not in status
@@ -109,7 +114,7 @@ def marks_sheet(class_list: ClassList) -> MarksSheet:
             student,
             content="" if line[grade] == "-" else line[grade],
             locked=label(line[changeable]) in ("no", "n", "false"),
-            unknown_status="" if is_english else line[class_list.columns.status].split(" - ")[0],
+            unknown_status="" if is_english else _status(line, class_list.columns).split(" - ")[0],
         )
         for line, student in class_list.students
     ]

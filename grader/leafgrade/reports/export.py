@@ -3,31 +3,36 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from leafgrade.gradebook.filling import Case, Filling, Remark
+from leafgrade.gradebook.filling import ExportCase, ExportRemark, FilledSheet
 from leafgrade.reports.notes import row_note
 from leafgrade.reports.text import counted, number
 
 HEADINGS = {
-    Case.UNDECIDED: "Not exported: undecided. Settle these with `leafgrade override`",
-    Case.CONFLICT: (
+    ExportCase.UNDECIDED: "Not exported: undecided. Settle these with `leafgrade override`",
+    ExportCase.CONFLICT: (
         "Not exported: the ids disagree. If this is the assignment's own sheet, give it to `grade` "
         "as --roster"
     ),
-    Case.NOT_IN_SHEET: "Not exported: in the class, but not found in the worksheet",
-    Case.NOT_IN_CLASS: "Left alone: in the worksheet, but not found in the class",
-    Case.NOT_DOWNLOADED: "Left alone: Moodle has a submission that has not been graded",
-    Case.MAYBE_MISSING: "Left alone: missing, but a file may be theirs. Settle that row first",
-    Case.MISSING: "Left alone: no submission. --zero-missing writes 0",
-    Case.LOCKED: "Left alone: locked in Moodle",
-    Case.EXCUSED: "Left alone: the cell holds a word. Clear it to have it filled",
-    Case.FILLED: "Left alone: the cell holds another mark. --overwrite replaces it",
-    Case.REPLACED: "Exported, replacing another mark",
-    Case.OTHER_SRN: "Exported by the platform's id, though the SRN differs",
-    Case.MAYBE_TEAM: "Exported, though handed in under another name. For teams, see --roster",
-    Case.LATE: "Exported with no penalty, though late. Give `grade` this worksheet as --roster",
-    Case.FLAGGED: "Exported, but worth a look",
+    ExportCase.NOT_IN_SHEET: "Not exported: in the class, but not found in the worksheet",
+    ExportCase.NOT_IN_CLASS: "Left alone: in the worksheet, but not found in the class",
+    ExportCase.NOT_DOWNLOADED: "Left alone: Moodle has a submission that is not graded",
+    ExportCase.MAYBE_MISSING: "Left alone: missing, but a file may be theirs. Settle it first",
+    ExportCase.MISSING: "Left alone: no submission. --zero-missing writes 0",
+    ExportCase.LOCKED: "Left alone: locked in Moodle",
+    ExportCase.EXCUSED: "Left alone: the cell holds a word. Clear it to have it filled",
+    ExportCase.FILLED: "Left alone: the cell holds another mark. --overwrite replaces it",
+    ExportCase.REPLACED: "Exported, replacing another mark",
+    ExportCase.OTHER_SRN: "Exported by the platform's id, though the SRN differs",
+    ExportCase.MAYBE_TEAM: "Exported, though under another name. For teams, see --roster",
+    ExportCase.LATE: "Exported with no penalty, though late. Give `grade` this sheet as --roster",
+    ExportCase.FLAGGED: "Exported, but worth a look",
 }
-_WITH_NOTES = (Case.UNDECIDED, Case.NOT_IN_SHEET, Case.MAYBE_MISSING, Case.FLAGGED)
+_WITH_NOTES = (
+    ExportCase.UNDECIDED,
+    ExportCase.NOT_IN_SHEET,
+    ExportCase.MAYBE_MISSING,
+    ExportCase.FLAGGED,
+)
 _MOODLE_ORDER = (
     "Upload the worksheet first: the zip makes Moodle's grades newer than it. If Moodle skips "
     'marks as modified more recently, export a fresh worksheet, or tick "Allow updating records '
@@ -35,7 +40,7 @@ _MOODLE_ORDER = (
 )
 
 
-def export_summary(filling: Filling, written: list[Path]) -> Iterator[str]:
+def export_summary(filling: FilledSheet, written: list[Path]) -> Iterator[str]:
     for case, heading in HEADINGS.items():
         if remarks := [remark for remark in filling.remarks if remark.case is case]:
             yield from (f"{heading} ({len(remarks)})", *(f"  {_line(r)}" for r in remarks), "")
@@ -45,23 +50,28 @@ def export_summary(filling: Filling, written: list[Path]) -> Iterator[str]:
         f"out of {number(sheet.maximum)}."
         + (f" {same:,} already had the right mark." if same else "")
     )
+    if encoding := sheet.class_list.table.guessed_encoding:
+        yield (
+            f"The file was read as {encoding}. If the copy's header or names look wrong, save the "
+            'file as "CSV UTF-8" and export again.'
+        )
     yield from (f"Upload to {sheet.platform.title()}:", *(f"  {path}" for path in written))
     if sheet.platform == "moodle":
         yield _MOODLE_ORDER
 
 
-def _line(remark: Remark) -> str:
+def _line(remark: ExportRemark) -> str:
     who = remark.cell.student if remark.cell else remark.rows[0]
     return ": ".join(filter(None, [f"{who.srn} {who.name}".strip(), _detail(remark)]))
 
 
-def _detail(remark: Remark) -> str:
+def _detail(remark: ExportRemark) -> str:
     content = remark.cell.content if remark.cell else ""
     if remark.case in _WITH_NOTES:
         return row_note(remark.rows[0].srn, remark.rows[0].notes)
-    if remark.case in (Case.CONFLICT, Case.OTHER_SRN, Case.MAYBE_TEAM):
+    if remark.case in (ExportCase.CONFLICT, ExportCase.OTHER_SRN, ExportCase.MAYBE_TEAM):
         rows = (" ".join(filter(None, [r.srn, r.name, *r.platform_ids[:1]])) for r in remark.rows)
         return f"graded as {' or '.join(rows)}"
-    if remark.case is Case.REPLACED:
+    if remark.case is ExportCase.REPLACED:
         return f"{content} is now {remark.mark}"
     return f"has {content}, ours is {remark.mark}" if content and remark.mark else ""

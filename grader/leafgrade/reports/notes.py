@@ -81,6 +81,7 @@ _ON_ROWS: dict[NoteKind, str] = {
     "file-earns": "The file earns {0:g}.",
     "maximum-changed": "The maximum has changed since: it was set out of {0:g}.",
     "repeat-or-undo": "Override it again, or take it back: {override} --undo {why}",
+    "confirm-or-undo": "If it still holds: {override} --srn {quoted_row} {why} (or else --undo).",
 }
 _ON_FILES: dict[NoteKind, str] = {
     "not-code": "{text}",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -21,14 +22,14 @@ def helpers_of(
     """The files that a solution imports, and those that they import.
 
     `files_of` gives a module's file, or a package's files. What the course has `provided`, and the
-    standard library, are never a student's to replace.
+    standard library, are never a student's to replace, and SampleTest.py is no helper.
     """
     helpers: dict[str, bytes] = {}
     unread, asked = [solution], {"numpy", *provided}
     while unread and len(helpers) < MOST_HELPERS:
         for name in sorted(modules_imported(unread.pop()) - asked):
             asked.add(name)
-            if not is_standard(name):
+            if not is_standard(name) and not re.match(r"(?i)sample_?tests?\d*$", name):
                 found = files_of(name)
                 helpers.update(found)
                 unread += found.values()

@@ -80,8 +80,8 @@ class Loader:
         self._importer = Importer(self._rule, self._program, known, self._helpers.names)
         self._failures = list(self._broken_cells)
         self._run_module(module, self._statements[SOLUTION])
-        # Errors caught at the top level are optional imports and the like. A cell that does not
-        # parse counts as caught, since it may need another version.
+        # The grader searches these for signs of another version. A cell that does not parse may
+        # be one; what was caught at the top level is only optional imports and the like.
         self.caught_errors[:] = self._broken_cells[:MOST_NOTED]
         self.advisories = self._advisories([*self._importer.failures, *self._failures])
         if not self._has_a_part(vars(module)):

@@ -11,8 +11,8 @@ from leafgrade.runtime.notebooks import code_cells, file_written_by
 
 # By pattern, so that the imports of a file that does not parse are found too.
 IMPORT = re.compile(
-    rb"(?:^|[:;])[ \t]*(?:from[ \t]+(\w+)[\w. \t]*\bimport\b|import[ \t]+([\w., \t]+))"
-    rb"|(?:import_module|__import__)\([ \t]*['\"](\w+)",
+    r"(?:^|[:;])[ \t]*(?:from[ \t]+(\w+)[\w. \t]*\bimport\b|import[ \t]+([\w., \t]+))"
+    r"|(?:import_module|__import__)\([ \t]*['\"](\w+)",
     re.MULTILINE,
 )
 
@@ -80,8 +80,9 @@ def modules_imported(source: bytes) -> set[str]:
     """The first part of each name that a file or notebook imports."""
     names = set()
     texts = [text for _, text in code_cells(source) or [(0, source)]]
-    for found in IMPORT.findall(b"\n".join(_without_bom(b"\n".join(texts)).splitlines())):
-        for name in b"".join(found).decode().split(","):
+    text = b"\n".join(b"\n".join(texts).splitlines()).decode("utf-8-sig", "replace")
+    for found in IMPORT.findall(text.replace("\\\n", " ")):
+        for name in "".join(found).split(","):
             names.update(re.findall(r"\w+", name)[:1])
     return names
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import charset_normalizer
 from msgspec import Struct
+from msgspec.structs import replace
 
 from leafgrade.errors import UserError
 from leafgrade.tables.limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_LINES, MAX_ROWS, TOO_BIG
@@ -36,6 +37,7 @@ class Table(Struct, frozen=True):
     separator: str
     bom: str
     sheet: str
+    guessed_encoding: str = ""  # unless it is Unicode
 
     def with_column(self, column: int, values: dict[int, str]) -> bytes:
         """The table as CSV, with new cells in the rows of these numbers and no other change."""
@@ -82,7 +84,9 @@ def read_tables(path: Path) -> list[Table]:
             "it is neither text nor an xlsx workbook. Open it in a spreadsheet and save it as "
             '"CSV UTF-8" or xlsx.'
         )
-    return [_parse(text, max(_SEPARATORS, key=lambda mark: _share_split(text, mark)))]
+    table = _parse(text, max(_SEPARATORS, key=lambda mark: _share_split(text, mark)))
+    is_unicode = decoded.encoding.startswith("utf")
+    return [table if is_unicode else replace(table, guessed_encoding=decoded.encoding)]
 
 
 def _share_split(text: str, separator: str) -> float:

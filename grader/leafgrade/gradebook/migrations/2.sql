@@ -46,12 +46,13 @@ INSERT INTO files SELECT
     ifnull(json_extract(json, '$.upload.serial'), 0), json_extract(json, '$.upload.late'),
     ifnull(json_extract(json, '$.upload.dropbox'), '')
 FROM entries;
+UPDATE files SET kind = 'refused', reason = 'the release that first saw it did not keep notebooks'
+WHERE kind = 'document' AND reason LIKE 'a notebook%';
 
 CREATE TABLE submission_files (
     submission TEXT NOT NULL, name TEXT NOT NULL, content TEXT NOT NULL REFERENCES contents,
     PRIMARY KEY (submission, name)
 ) WITHOUT ROWID;
-INSERT INTO submission_files SELECT digest, '', digest FROM contents;
 
 -- What the sandbox found.
 
@@ -80,7 +81,7 @@ CREATE TABLE decisions (
     made_at TEXT NOT NULL, run INTEGER NOT NULL, score REAL, max_score REAL NOT NULL,
     adjustment REAL, file TEXT NOT NULL, digest TEXT NOT NULL, owners JSON TEXT NOT NULL,
     ignored INTEGER NOT NULL, undoes INTEGER REFERENCES decisions,
-    digests JSON TEXT NOT NULL, accounts JSON TEXT NOT NULL
+    digests JSON TEXT NOT NULL, accounts JSON TEXT NOT NULL, roster_ids JSON TEXT NOT NULL
 );
 INSERT INTO decisions SELECT
     number, json_extract(json, '$.srn'), json_extract(json, '$.reason'), json_extract(json, '$.by'),
@@ -90,8 +91,14 @@ INSERT INTO decisions SELECT
     CASE WHEN json_extract(json, '$.owner') IS NULL THEN '[]'
          ELSE json_array(json_extract(json, '$.owner')) END,
     ifnull(json_extract(json, '$.ignore'), 0), json_extract(json, '$.undoes') + 1,
-    ifnull(json_extract(json, '$.digests'), '[]'), '[]'
+    ifnull(json_extract(json, '$.digests'), '[]'), '[]', '[]'
 FROM old_decisions;
+-- Where the bytes leave no doubt of the account, the decision can follow it to another id.
+UPDATE decisions SET accounts = ifnull((
+    SELECT json_group_array(DISTINCT account) FROM files
+    WHERE first_run <= run AND files.digest IN (SELECT value FROM json_each(digests))
+    GROUP BY NULL HAVING count(DISTINCT account) = 1 AND max(account) != ''
+), '[]') WHERE owners = '[]';
 
 CREATE TABLE comments (decision INTEGER PRIMARY KEY REFERENCES decisions, comment TEXT NOT NULL);
 

@@ -1,4 +1,4 @@
-"""Brings the stored marks, marks.csv, index.html, feedback/ and overrides.log up to date."""
+"""Works out every row, stores those that changed, and writes the output folder's files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -24,7 +24,7 @@ def whole_class(book: Gradebook, settings: Settings) -> WholeClass:
     )
 
 
-def publish(book: Gradebook, everyone: WholeClass, rewrite_all: bool) -> Changes:
+def update_marks(book: Gradebook, everyone: WholeClass, rewrite_all: bool) -> Changes:
     """Unless `rewrite_all`, only the rows that have changed get new feedback."""
     settings = everyone.settings
     # After an edit to the tolerance, say, no stored result holds until `grade` has run.
@@ -58,7 +58,7 @@ def is_up_to_date(book: Gradebook) -> bool:
 
 
 @contextmanager
-def reading(out: Path) -> Iterator[tuple[Gradebook, Changes]]:
+def current_marks(out: Path) -> Iterator[tuple[Gradebook, Changes]]:
     """The gradebook with its marks. While another command writes, those from before it began."""
     with Gradebook.read(out) as book:
         if is_up_to_date(book):
@@ -66,7 +66,7 @@ def reading(out: Path) -> Iterator[tuple[Gradebook, Changes]]:
             return
     changes = None
     with suppress(Busy), Gradebook.write(out, wait=False) as book:
-        changes = publish(book, whole_class(book, book.read_settings()), rewrite_all=True)
+        changes = update_marks(book, whole_class(book, book.read_settings()), rewrite_all=True)
     with Gradebook.read(out) as book:
         yield book, changes or _stored(book, Note("being-graded"))
 

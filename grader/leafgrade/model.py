@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from leafgrade.notes import Note, NoteKind
 from leafgrade.runtime.student_code import StudentCode
@@ -168,6 +169,9 @@ class Row(Struct, frozen=True):
     def comments(self) -> list[str]:
         """From staff, for the student."""
         return [n.decision.comment for n in self.notes if n.decision and n.decision.comment]
+
+    def with_notes(self, *notes: Note | None) -> "Row":
+        return replace(self, notes=(*self.notes, *filter(None, notes)))
 
     def has_note(self, *kinds: NoteKind) -> bool:
         return any(note.kind in kinds for note in self.notes)

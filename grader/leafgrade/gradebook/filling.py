@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from leafgrade.intake.accounts import has_stand_in_id
 from leafgrade.intake.names import row_id
-from leafgrade.intake.people import BLIND_NAME, is_same_name, share_a_word
+from leafgrade.intake.people import BLIND_NAME
+from leafgrade.intake.person_names import is_same_name, share_a_word
 from leafgrade.model import Row
 from leafgrade.platforms.marks_sheet import Cell, MarksSheet, number_in
 from leafgrade.tables.columns import label

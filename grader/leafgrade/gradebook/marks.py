@@ -7,10 +7,13 @@ from msgspec.structs import replace
 
 from leafgrade.gradebook.choice import Choice, is_late
 from leafgrade.gradebook.file_option import shortest_name
+from leafgrade.gradebook.overrides import with_overrides
 from leafgrade.intake.hand_ins import HandIn
+from leafgrade.intake.owners import Owner
 from leafgrade.intake.submissions import Submission
 from leafgrade.model import Result, Row
 from leafgrade.notes import Note
+from leafgrade.platforms.upload import Upload
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.settings import Settings
 
@@ -32,10 +35,6 @@ class Mark(NamedTuple):
         return round(self.raw - self.penalty, 2)
 
 
-def with_notes(row: Row, *notes: Note | None) -> Row:
-    return replace(row, notes=(*row.notes, *filter(None, notes)))
-
-
 class Marker:
     def __init__(
         self,
@@ -49,21 +48,19 @@ class Marker:
     def row(self, hand_in: HandIn, choice: Choice) -> Row | None:
         """None if nobody is due a row, as when staff have ignored a stray file."""
         owner = hand_in.owner
-        row = with_notes(Row(owner.srn, "needs-review", None, self._max_score), owner.flag)
+        row = Row(owner.srn, "needs-review", None, self._max_score).with_notes(owner.flag)
         marks = [self._mark(submission, owner.srn) for submission in choice.candidates]
         marks, remark = self._weigh_late_attempt(marks, choice)
         if len(marks) > 1:
-            row = with_notes(row, owner.doubt, *_rival_notes(marks, hand_in))
+            row = row.with_notes(owner.doubt, *_rival_notes(marks, hand_in))
         elif marks:
-            row = self._marked(with_notes(row, remark), marks[0], hand_in, choice)
+            row = self._marked(row.with_notes(remark), marks[0], hand_in, choice)
         elif hand_in.student or any(d.score is not None for d in hand_in.decisions):
             row = replace(row, status="missing", score=0.0)
         else:
             return None
         row = replace(row, flagged=row.flagged or bool(owner.flag))
-        return _with_decisions(
-            _with_identity(row, hand_in, marks), hand_in, lacks_owner=bool(marks and owner.doubt)
-        )
+        return with_overrides(_with_identity(row, hand_in, marks), hand_in)
 
     def _mark(self, submission: Submission, srn: str) -> Mark:
         result, settings = self._results.get(submission.digest), self._settings
@@ -95,20 +92,21 @@ class Marker:
         file, owner = mark.submission.file, hand_in.owner
         row = replace(row, file=file.path, digest=mark.submission.digest)
         row = replace(row, result=mark.result, topic_scores=mark.topic_scores)
-        row = with_notes(row, *self._outcome_notes(mark))
+        row = row.with_notes(*self._outcome_notes(mark))
         if owner.doubt:
             would_get = Note("would-get", file.path, figures=(mark.score,))
-            return with_notes(row, would_get if mark.is_settled else None, *_whose_notes(hand_in))
-        row = with_notes(row, self._lateness(mark, row.srn))
+            row = row.with_notes(would_get if mark.is_settled else None, owner.doubt)
+            return row.with_notes(*_whose_notes(owner))
+        row = row.with_notes(self._lateness(mark, row.srn))
         unowned = [helper for helper in hand_in.unowned_helpers if helper not in hand_in.files]
         dismissed = any(decision.dismisses_a_flag for decision in hand_in.decisions)
         if unowned and mark.raw < self._max_score and not dismissed:
-            return with_notes(row, Note("helper-with-no-owner", unowned[0].path))
+            return row.with_notes(Note("helper-with-no-owner", unowned[0].path))
         if not mark.is_settled:
             return row
         doubt = self._other_file_note(mark, hand_in, choice)
         return replace(
-            with_notes(row, doubt, Note("dismiss") if doubt or owner.flag else None),
+            row.with_notes(doubt, Note("dismiss") if doubt or owner.flag else None),
             status="graded" if mark.result and not mark.result.load_failure else "did-not-load",
             score=mark.score,
             raw_score=mark.raw,
@@ -162,10 +160,7 @@ class Marker:
         return None
 
 
-def _whose_notes(hand_in: HandIn) -> Iterator[Note]:
-    owner = hand_in.owner
-    assert owner.doubt
-    yield owner.doubt
+def _whose_notes(owner: Owner) -> Iterator[Note]:
     if owner.is_team:
         yield Note("name-the-members")
         return
@@ -175,27 +170,22 @@ def _whose_notes(hand_in: HandIn) -> Iterator[Note]:
 
 
 def _rival_notes(marks: list[Mark], hand_in: HandIn) -> Iterator[Note]:
-    def name(mark: Mark) -> str:
-        return shortest_name(mark.submission, hand_in.submissions)
-
     for mark in marks[:_MOST_LISTED]:
-        if mark.submission.file.kind == "refused":
-            yield Note("not-read", name(mark), text=mark.submission.file.reason)
+        file, name = mark.submission.file, shortest_name(mark.submission, hand_in.submissions)
+        if file.kind == "refused":
+            yield Note("not-read", name, text=file.reason)
         else:
-            yield Note(
-                "would-get" if mark.is_settled else "has-no-mark", name(mark), (), (mark.score,)
-            )
+            yield Note("would-get" if mark.is_settled else "has-no-mark", name, (), (mark.score,))
     if len(marks) > _MOST_LISTED:
         yield Note("more-files", figures=(len(marks) - _MOST_LISTED,))
-    best = max(marks, key=lambda m: (m.submission.file.kind == "code", m.is_settled, m.score))
+    accounts = {mark.submission.file.account for mark in marks} - {""}
     if hand_in.owner.doubt:
-        yield from list(_whose_notes(hand_in))[1:]
-    elif (
-        len({mark.submission.file.account for mark in marks} - {""}) > 1 and not hand_in.owner.team
-    ):
+        yield from _whose_notes(hand_in.owner)
+    elif len(accounts) > 1 and not hand_in.owner.team:
         yield Note("two-accounts")
     else:
-        yield Note("choose-a-file", name(best))
+        best = max(marks, key=lambda m: (m.submission.file.kind == "code", m.is_settled, m.score))
+        yield Note("choose-a-file", shortest_name(best.submission, hand_in.submissions))
 
 
 def _with_identity(row: Row, hand_in: HandIn, marks: list[Mark]) -> Row:
@@ -203,46 +193,8 @@ def _with_identity(row: Row, hand_in: HandIn, marks: list[Mark]) -> Row:
     owner, student = hand_in.owner, hand_in.student
     files = [mark.submission.file for mark in marks]
     is_own = len({f.account for f in files}) == 1 and (owner.has_real_id or not owner.doubt)
-    name, ids = (
-        (files[0].account_name, files[0].platform_ids) if is_own and not owner.is_team else ("", ())
-    )
+    upload = files[0] if is_own and not owner.is_team else Upload()
+    name, ids = upload.account_name, upload.platform_ids
     if student:
         name, ids = student.name or name, ids + student.platform_ids
     return replace(row, name=name, platform_ids=tuple(dict.fromkeys(ids)))
-
-
-def _with_decisions(row: Row, hand_in: HandIn, lacks_owner: bool) -> Row:
-    """The row under what staff decided. A mark does not count until its row has a sure owner."""
-    decisions = hand_in.decisions
-    if not decisions:
-        return row
-    marked = next((d for d in reversed(decisions) if d.score is not None), None)
-    if marked and not lacks_owner:
-        row = replace(row, notes=()) if row.status == "needs-review" else row
-        row = replace(row, score=marked.score, penalty=0, overridden=True, flagged=False)
-    adjustment = sum(d.adjustment or 0 for d in decisions if not marked or d.number > marked.number)
-    if adjustment and row.score is not None and (row.file or row.overridden):
-        score = round(min(max(row.score + adjustment, 0), row.max_score), 2)
-        row = replace(row, score=score, adjustment=round(score - row.score, 2))
-    if row.score or (row.overridden and row.status != "did-not-load"):
-        row = replace(row, status="graded")
-    standing = [d for d in decisions if d.score is None or d is marked or d.comment]
-    row = with_notes(row, *(Note("override", decision=decision) for decision in standing))
-
-    doubts = []
-    last = next((d for d in reversed(decisions) if not d.is_only_a_comment), None)
-    if last and (
-        hand_in.newest_digests.difference(last.digests)
-        or (last.digests and not hand_in.newest_digests)
-    ):
-        doubts.append(Note("changed-since-override"))
-        if marked and row.raw_score is not None:
-            doubts.append(Note("file-earns", figures=(row.raw_score,)))
-    if marked and marked.max_score != row.max_score:
-        doubts.append(Note("maximum-changed", figures=(marked.max_score,)))
-        if (row.score or 0) > row.max_score:
-            row = replace(row, status="needs-review", score=None)
-    if doubts:
-        advice = Note("confirm-or-undo" if adjustment else "repeat-or-undo")  # a repeat would add
-        row = replace(with_notes(row, *doubts, advice), flagged=True)
-    return row

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from leafgrade.gradebook import decisions
+from leafgrade.gradebook.absentees import Absentees
 from leafgrade.gradebook.choice import Choice
-from leafgrade.gradebook.marks import Marker, with_notes
+from leafgrade.gradebook.marks import Marker
 from leafgrade.intake.file import File
 from leafgrade.intake.hand_ins import HandIn, gather
 from leafgrade.intake.names import Names
@@ -73,7 +74,9 @@ class WholeClass:
             if row := marker.row(hand_in, choice):
                 marked.append((row, hand_in))
             ignored += _files_not_counted(hand_in, choice)
-        rows = _with_cross_references(marked, list(self.hand_ins.values()))
+        absentees = Absentees(marked)
+        decided = {f.digest: d for h in self.hand_ins.values() for f, d in h.ignored.items()}
+        rows = [_flagged_if_ignored_before(absentees.checked(r, h), h, decided) for r, h in marked]
         return rows, sorted(dict.fromkeys(ignored), key=lambda file: file.file)
 
 
@@ -99,31 +102,12 @@ def _ignored_by_staff(file: File, decision: Decision) -> IgnoredFile:
     return IgnoredFile(file.path, (Note("ignored-by-staff", text=decision.reason),))
 
 
-def _with_cross_references(marked: list[tuple[Row, HandIn]], everyone: list[HandIn]) -> list[Row]:
-    """Points a student with no file to the rows that may hold theirs, and flags ignored bytes."""
-    unowned = [(row, h.owner) for row, h in marked if h.owner.doubt and row.score is None]
-    suggested = {srn: row.srn for row, owner in unowned for srn in owner.suggestions}
-    teams = tuple(row.srn for row, _ in unowned if row.has_note("team-with-no-members"))
-    strays = [row.srn for row, _ in unowned] + [
-        r.srn for r, _ in marked if r.has_note("two-accounts")
-    ]
-    ignored = {f.digest: d for hand_in in everyone for f, d in hand_in.ignored.items() if f.digest}
-    rows = []
-    for row, hand_in in marked:
-        note = None
-        if row.status == "missing" and teams:
-            row = replace(row, status="needs-review", score=None)
-            row = with_notes(row, Note("may-be-in-team", srns=teams[:3]))
-        elif row.status == "missing" and row.srn in suggested:
-            note = Note("may-be-theirs", srns=(suggested[row.srn],))
-        elif row.status == "missing" and hand_in.student and hand_in.student.handed_in:
-            note = None if hand_in.decisions else Note("worksheet-shows-submission")
-        elif row.status == "missing" and strays:
-            row = with_notes(row, Note("some-file-has-no-owner", srns=tuple(strays[:1])))
-        elif row.digest in ignored and row.raw_score and not hand_in.decisions:
-            first_run = min(s.file.first_run for s in hand_in.submissions if s.digest == row.digest)
-            if first_run > ignored[row.digest].run:
-                row = with_notes(row, Note("same-as-ignored", srns=(ignored[row.digest].srn,)))
-                note = Note("dismiss")
-        rows.append(replace(with_notes(row, note), flagged=True) if note else row)
-    return rows
+def _flagged_if_ignored_before(row: Row, hand_in: HandIn, ignored: dict[str, Decision]) -> Row:
+    """The same bytes under another id may be a renamed file, or another student's copy."""
+    decision = ignored.get(row.digest)
+    if not decision or not row.raw_score or hand_in.decisions:
+        return row
+    if any(f.digest == row.digest and f.first_run <= decision.run for f in hand_in.files):
+        return row
+    notes = Note("same-as-ignored", srns=(decision.srn,)), Note("dismiss")
+    return replace(row.with_notes(*notes), flagged=True)

@@ -1,13 +1,12 @@
 """Looks up who a platform's account is on the roster: one student, or a team of them."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
-from functools import reduce
 
 from msgspec.structs import replace
 
 from leafgrade.intake.file import File
+from leafgrade.intake.person_names import is_latin, is_same_name, letters, share_a_word, spellings
 from leafgrade.model import Student
 
 BLIND_NAME = "Participant"  # what Moodle calls everyone while marking is blind
@@ -21,19 +20,19 @@ class People:
     def __init__(self, students: list[Student]) -> None:
         self.by_srn = {student.srn: student for student in students}
         self._by_id = {id_: student for student in students for id_ in student.platform_ids}
-        letters = [_letters(student.name) for student in students]
-        counts = Counter(letters)
-        self._by_name = {own: s for own, s in zip(letters, students) if own and counts[own] == 1}
+        spelt = [letters(student.name) for student in students]
+        counts = Counter(spelt)
+        self._by_name = {own: s for own, s in zip(spelt, students) if own and counts[own] == 1}
         self._teams: dict[str, dict[str, list[Student]]] = defaultdict(lambda: defaultdict(list))
         for student in students:
             # Moodle's list of participants has all of a student's groups in one cell.
             for team in {student.team, *student.team.split(", ")}:
-                for spelling in {team, *_spellings(team)} - {""}:
+                for spelling in {team, *spellings(team)} - {""}:
                     self._teams[spelling][team.casefold()].append(student)
 
     def named(self, name: str) -> Student | None:
         """The only student with this name, in whatever order its words stand."""
-        return self._by_name.get(_letters(name))
+        return self._by_name.get(letters(name))
 
     def with_ids_of(self, file: File) -> Student | None:
         """Mind that a Moodle team's number can equal a stranger's participant number."""
@@ -44,9 +43,9 @@ class People:
         student, name = self.with_ids_of(file), file.account_name
         if not (self._teams and _has_teams(file)) or (student and student is self.named(name)):
             return []
-        if student and _letters(name) == _letters(student.team + student.name):
+        if student and letters(name) == letters(student.team + student.name):
             name = student.team  # older Moodle names a folder for the team and one member
-        spelt_alike = (self._teams.get(spelling, {}) for spelling in [name, *_spellings(name)])
+        spelt_alike = (self._teams.get(spelling, {}) for spelling in [name, *spellings(name)])
         teams = list(next(filter(None, spelt_alike), {}).values())
         if file.platform == "canvas" and student:  # there, the id is a member's
             teams = [members for members in teams if student in members]
@@ -80,49 +79,8 @@ def may_be_a_team(file: File, student: Student | None) -> bool:
     if file.account in student.platform_ids:  # both names come from the platform
         return True
     # A registrar's list may have another first name, or another alphabet.
-    return _is_latin(name) == _is_latin(own_name) and not share_a_word(name, own_name)
-
-
-def is_same_name(account_name: str, name: str) -> bool:
-    """Whether it is made of the name's words, in any order, perhaps after a user name."""
-    words = sorted(_words(name), key=len, reverse=True)
-    without_login = account_name.partition(" ")[2] if " " in name else ""
-    if _letters(name) and _letters(name) in (_letters(account_name), _letters(without_login)):
-        return True
-    rests = (
-        reduce(lambda rest, w: rest.replace(w, "", 1), words, s) for s in _spellings(account_name)
-    )
-    return "" in rests
-
-
-def share_a_word(account_name: str, name: str) -> bool:
-    """Canvas drops the spaces, so there a longer word at either end must do."""
-    own, words = _words(account_name), _words(name)
-    ends = tuple(word for word in words if len(word) > 2 and account_name.islower())
-    if is_same_name(account_name, name) or not own.isdisjoint(words):
-        return True
-    return any(w.startswith(ends) or w.endswith(ends) for w in own)
-
-
-def _words(name: str) -> set[str]:
-    return {word for part in re.split(r"[\s,_-]+", name) for word in _spellings(part)}
+    return is_latin(name) == is_latin(own_name) and not share_a_word(name, own_name)
 
 
 def _has_teams(file: File) -> bool:
     return file.platform in ("moodle", "canvas")
-
-
-def _letters(name: str) -> str:
-    """Equal for "One, Student", "Student One" and Canvas's "onestudent"."""
-    return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))
-
-
-def _spellings(name: str) -> list[str]:
-    """Without spaces, marks and accents; and without accented letters, as Canvas may write it."""
-    plain = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
-    ascii_only = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFC", name).lower())
-    return list(dict.fromkeys(filter(None, [plain, ascii_only if _is_latin(name) else ""])))
-
-
-def _is_latin(name: str) -> bool:
-    return bool(re.search("[A-Za-z]", name))

@@ -43,6 +43,7 @@ RowEvent = Literal[
     "name-the-members",
     "may-be-theirs",
     "may-be-in-team",
+    "may-be-left-out",
     "some-file-has-no-owner",
     "worksheet-shows-submission",
     "would-get",
@@ -75,6 +76,8 @@ Notice = Literal[
     "lab-chosen",
     "table-given",
     "download-left-out",
+    "solutions-left-out",
+    "files-left-out",
     "roster-left-out",
     "roster-ids-differ",
     "lateness-unknown-for",
@@ -127,7 +130,7 @@ class Decision(Struct, frozen=True, kw_only=True):
 class Note(Struct, frozen=True, omit_defaults=True):
     kind: NoteKind
     file: str = ""
-    srns: tuple[str, ...] = ()  # other students or rows
+    srns: tuple[str, ...] = ()  # other students or rows, or a few files
     figures: tuple[float, ...] = ()
     text: str = ""  # an account's name, an error's message or the like
     decision: Decision | None = None

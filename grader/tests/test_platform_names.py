@@ -51,6 +51,7 @@ def test_a_canvas_quiz(week):
         "{n}-88104 - Student One - {day} de septiembre de 2021 1203/{srn}.py",
         "{n}-88104 - Student One - Sept {day}, 2021 1203 p.m./{srn}.py",
         "{n}-88104 - Student One - 2021年9月{day}日 下午1203/{srn}.py",
+        "{n}-88104 - Student One - {day} sept. 2021 12 h 03/{srn}.py",
     ],
 )
 def test_owner_and_time_in_other_languages_and_layouts(week, name):
@@ -58,3 +59,12 @@ def test_owner_and_time_in_other_languages_and_layouts(week, name):
     files = {name.format(srn=ONE, n=1, day=18): WRONG, name.format(srn=ONE, n=1, day=19): RIGHT}
     week.take("download.zip", files | {name.format(srn=TWO, n=2, day=20): RIGHT})
     assert {srn: row.score for srn, row in week.rows.items()} == {ONE: 100, TWO: 90}
+
+
+@pytest.mark.parametrize(
+    ("header", "marks"),
+    [("Nombre de usuario", {ONE: "full"}), ("Kenni", {ONE: "missing", "uno": "needs-review"})],
+)
+def test_a_login_finds_its_student_or_waits(week, header, marks):
+    files = {"P5_uno_intento_2026-09-14-21-05-33_tensor.py": RIGHT}
+    assert week.take("b.zip", files, f"{header},SRN\nuno,{ONE}") == marks

@@ -1,5 +1,6 @@
 """A regrade reads a remembered path only while it is plainly this assignment's."""
 
+import re
 import shutil
 
 import pytest
@@ -48,7 +49,7 @@ def test_a_folder_that_is_used_again_is_left_out(week, capsys, next_weeks, empti
     week.write("late", next_weeks)
     week.write(f"class/{TWO}.py", RIGHT)
     assert week.grade() == marks | {TWO: "full"}
-    assert f"Left out {week.folder / 'late'}" in capsys.readouterr().out
+    assert re.search(f"Left out (of )?{week.folder / 'late'}", capsys.readouterr().out)
 
 
 def test_naming_one_file_does_not_read_the_rest_of_its_folder(week):
@@ -60,3 +61,32 @@ def test_naming_one_file_does_not_read_the_rest_of_its_folder(week):
 def test_a_folder_inside_a_download_that_is_used_again(week):
     marks = week.take("class", {f"late/{ONE}.py": RIGHT, f"late/{TWO}.py": WRONG})
     assert week.write(f"class/late/{THREE}.py", ENGINE) and week.grade() == marks
+
+
+def test_a_doubtful_file_does_not_keep_out_a_solution(week, capsys):
+    week.take("class", {f"{ONE}.py": RIGHT})
+    week.write("class", {f"{TWO}.py": WRONG, f"{THREE}.pdf": "%PDF"})
+    assert week.grade() == {ONE: "full", TWO: "part"}
+    assert f"class/{THREE}.pdf" in capsys.readouterr().out
+
+
+def test_nobody_gets_a_zero_while_solutions_are_left_out(week, leafgrade):
+    roster = (
+        f"Student,ID,SIS User ID,Section,W (1)\nPoints Possible,,,,10\nA,1,{ONE},A,\nB,2,{TWO},A,"
+    )
+    week.take("inbox", {f"{ONE}.py": RIGHT}, roster)
+    shutil.rmtree(week.folder / "inbox")
+    inbox = week.write("inbox", {f"{TWO}.py": WRONG})
+    assert week.grade() == {ONE: "full", TWO: "missing"}
+    export = ["export", week.folder / "roster.csv", "--zero-missing", "--out", week.out]
+    assert "Filled 1 of 2" in leafgrade(*export).stdout
+    assert week.grade(inbox) == {ONE: "full", TWO: "part"}
+
+
+def test_a_fresh_worksheet_speaks_only_of_fresh_uploads(week):
+    week.set("late_penalty_percent = 10")
+    week.take("m.zip", {moodle(11, "a.py"): WRONG, moodle(12, "a.py"): RIGHT}, sheet(11))
+    week.write("roster.csv", sheet(11, "Submitted - 3 hours late") + " - 1 day late")
+    week.write("m.zip", {moodle(11, "a.py"): RIGHT, moodle(12, "a.py"): RIGHT})
+    week.grade()
+    assert (week.rows[ONE].score, week.rows[TWO].score) == (90, 100)

@@ -143,3 +143,29 @@ def test_a_decision_on_a_member_stays_with_that_member(week):
     )
     assert week.grade(roster=moved)[ONE] == "full"
     assert week.grade(roster=worksheet(header="Marker"))[THREE] == "needs-review"
+
+
+REGISTRAR = f"SRN,Name\n{ONE},Madeupone LI\n{TWO},Madeuptwo SAMPLE"
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("lisample_101_7001_{}.py", "needs-review"),
+        ("madeuponemadeuptwo_101_7001_{}.py", "needs-review"),
+        (moodle(7, "{}.py", "Li-Sample"), "needs-review"),
+        ("linickname_101_7001_{}.py", "missing"),
+        (moodle(7, "{}.py", "Madeup One L"), "missing"),
+    ],
+)
+def test_a_team_named_after_its_members_is_told_from_a_nickname(week, name, status):
+    assert week.take("download.zip", {name.format(ONE): RIGHT}, REGISTRAR)[TWO] == status
+
+
+def test_any_member_can_hand_in_the_next_attempt(week):
+    roster = f"SRN,Team\n{ONE},1\n{TWO},1"
+    week.take("first.zip", {"team1_101_7001_tensor.py": WRONG}, roster)
+    assert week.take("second.zip", {"team1_102_7009_tensor-1.py": RIGHT}) == {
+        ONE: "full",
+        TWO: "full",
+    }

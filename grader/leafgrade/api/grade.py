@@ -16,6 +16,7 @@ from leafgrade.gradebook.whole_class import WholeClass
 from leafgrade.grading.grader import grade_all
 from leafgrade.grading.pool import usable_cores
 from leafgrade.grading.result_key import result_key
+from leafgrade.intake.people import People
 from leafgrade.model import Changes, Result, Row
 from leafgrade.notes import Note
 from leafgrade.reports.files import CLASS_FILES, FEEDBACK_SUFFIXES
@@ -48,6 +49,7 @@ def grade(
         # Intake: the roster and the files, added to those of earlier runs.
         roster_path, students = take_in.roster(book, roster, settings, notices)
         paths, files = take_in.files(book, named, loaded, settings, students, notices)
+        files = People(students).with_lateness(files, only_unknown=roster is None)
         # Only now, so that a refused first run ties the folder to no lab.
         if not os.path.lexists(out / settings_file.FILE_NAME):
             text = settings_file.default_text(loaded.info)
@@ -59,6 +61,7 @@ def grade(
             course=os.fsencode(course) if course else None,
             roster_file=os.fsencode(roster_path) if roster_path else None,
             downloads=tuple(map(os.fsencode, paths)),
+            left_out=take_in.still_left_out(book, named, notices),
             runs=book.next_run,
             made_up=made_up or bool(book.last and book.last.made_up),
         )

@@ -28,7 +28,8 @@ def update_marks(book: Gradebook, everyone: WholeClass, rewrite_all: bool) -> Ch
     """Unless `rewrite_all`, only the rows that have changed get new feedback."""
     settings = everyone.settings
     # After an edit to the tolerance, say, no stored result holds until `grade` has run.
-    rows, ignored = everyone.rows(book.results() if settings.rules == book.assignment.rules else {})
+    results = book.results() if settings.rules == book.assignment.rules else {}
+    rows, ignored = everyone.rows(results, book.assignment.left_out)
     similar = list(still_true(book.similar(), rows))
     standings = Standings(
         book.lab, settings.points, rows, ignored, similar, book.assignment.made_up

@@ -11,8 +11,8 @@ from leafgrade.gradebook.store import Gradebook, holds_gradebook
 from leafgrade.intake import same_assignment
 from leafgrade.intake.file import File
 from leafgrade.intake.history import lies_in, merge
+from leafgrade.intake.members import as_text
 from leafgrade.intake.names import Names
-from leafgrade.intake.people import People
 from leafgrade.intake.roster import read_roster
 from leafgrade.intake.scan import Scan
 from leafgrade.model import Student
@@ -81,14 +81,37 @@ def files(
                 _refuse_another_assignment(path, scans[path], known, lab)
         if not named:
             before = [file for file in earlier if not file.gone_run and lies_in(file, download)]
-            if not same_assignment.is_plainly_the_same(scans[download], before, names):
-                notices.append(Note("download-left-out", str(download)))
-                del scans[download]
+            scans[download] = _still_this_weeks(download, found, before, names, notices)
     # A download that was taken out and is named again may hold new work beside the old.
     merged = merge(earlier, scans, book.next_run, renew=taken_out if named else ())
     if not book.last:
         _refuse_empty_class(merged, named)
-    return downloads, People(students).with_lateness(merged)
+    return downloads, merged
+
+
+def _still_this_weeks(
+    download: Path, found: list[File], before: list[File], names: Names, notices: list[Note]
+) -> list[File]:
+    """What lies at a remembered path, with our own copy in place of whatever is in doubt."""
+    if not same_assignment.is_plainly_the_same(found, before):
+        may_be_ours = any(file.is_solution for file in found)
+        notices.append(
+            Note("solutions-left-out" if may_be_ours else "download-left-out", str(download))
+        )
+        return before
+    doubtful = {file.path for file in same_assignment.doubtful_files(found, before, names)}
+    if doubtful:
+        notices.append(Note("files-left-out", str(download), tuple(sorted(doubtful)[:5])))
+    kept = [file for file in before if file.path in doubtful]
+    return kept + [file for file in found if file.path not in doubtful]
+
+
+def still_left_out(book: Gradebook, named: list[Path], notices: list[Note]) -> tuple[str, ...]:
+    """The remembered paths that hold solutions to this lab, and were not read."""
+    if not named:
+        return tuple(as_text(note.file) for note in notices if note.kind == "solutions-left-out")
+    now_read = {as_text(str(path)) for path in named}
+    return tuple(path for path in (book.last.left_out if book.last else ()) if path not in now_read)
 
 
 def _to_read(downloads: list[Path], named: list[Path]) -> dict[Path, list[Path]]:

@@ -50,9 +50,13 @@ class Choice:
             own = [s for s in own if s not in self.set_aside]
         if len(own) < 2:
             return own
+        # Any member can hand in a team's next attempt, which then comes in a later download.
+        runs = {(s.file.account, s.file.first_run) for s in own if s.file.account}
+        as_one = owner.team and len({run for _, run in runs}) == len(runs)
         by_account = defaultdict(list)
         for submission in own:
-            by_account[submission.file.account].append(submission)
+            file = submission.file
+            by_account[file.platform if as_one else file.account].append(submission)
         best = [s for group in by_account.values() for s in self._best_of_one_account(group)]
         # Between two accounts on a platform nothing is decided, or one could push the other out.
         if len(by_account.keys() - {""}) > len({s.file.platform for s in own} - {""}):

@@ -87,7 +87,7 @@ class FilledSheet:
             has_file = cell.student.handed_in or cell.unknown_status in self._statuses_with_files
             if has_file or row.has_note("worksheet-shows-submission"):
                 return ExportCase.NOT_DOWNLOADED
-            if row.flagged or row.has_note("some-file-has-no-owner"):
+            if row.flagged or row.has_note("some-file-has-no-owner", "may-be-left-out"):
                 return ExportCase.MAYBE_MISSING
             if not self._zero_missing:
                 return ExportCase.MISSING

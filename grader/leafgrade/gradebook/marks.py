@@ -50,7 +50,7 @@ class Marker:
         owner = hand_in.owner
         row = Row(owner.srn, "needs-review", None, self._max_score).with_notes(owner.flag)
         marks = [self._mark(submission, owner.srn) for submission in choice.candidates]
-        marks, remark = self._weigh_late_attempt(marks, choice)
+        marks, remark = self._weigh_late_attempt(marks, choice, owner)
         if len(marks) > 1:
             row = row.with_notes(owner.doubt, *_rival_notes(marks, hand_in))
         elif marks:
@@ -73,10 +73,11 @@ class Marker:
         return Mark(submission, result, scores, raw, penalty, not result.needs_review)
 
     def _weigh_late_attempt(
-        self, marks: list[Mark], choice: Choice
+        self, marks: list[Mark], choice: Choice, owner: Owner
     ) -> tuple[list[Mark], Note | None]:
         """A late attempt counts only if it does not lower the on-time mark."""
-        if len(marks) != 2 or len({mark.submission.file.account for mark in marks}) != 1:
+        accounts = {mark.submission.file.account for mark in marks}
+        if len(marks) != 2 or (len(accounts) > 1 and not (owner.team and all(accounts))):
             return marks, None
         late = [m for m in marks if m.is_settled and is_late(m.submission, self._settings)]
         on_time = [mark for mark in marks if mark.is_settled and mark not in late]

@@ -31,6 +31,7 @@ class Assignment(Struct, frozen=True):
     course: bytes | None = None
     roster_file: bytes | None = None
     downloads: tuple[bytes, ...] = ()
+    left_out: tuple[str, ...] = ()  # those that hold solutions, but may now be another week's
     runs: int = 0
     made_up: bool = False
     # The digest of the settings under which the marks were written; empty if they are out of date.

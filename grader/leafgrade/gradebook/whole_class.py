@@ -1,6 +1,6 @@
 """The whole class, worked out from the gradebook and the settings. No student code runs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -64,7 +64,9 @@ class WholeClass:
 
         return Choice(hand_in, self.settings, self.names, is_blank)
 
-    def rows(self, results: dict[str, Result]) -> tuple[list[Row], list[IgnoredFile]]:
+    def rows(
+        self, results: dict[str, Result], left_out: Sequence[str] = ()
+    ) -> tuple[list[Row], list[IgnoredFile]]:
         marker = Marker(self.settings, results, self.code_of)
         ignored = [_ignored_by_staff(*item) for item in self._withdrawn.items()]
         ignored += [IgnoredFile(f.path, (_not_code(f),)) for f in self.files if f.kind == "system"]
@@ -74,7 +76,7 @@ class WholeClass:
             if row := marker.row(hand_in, choice):
                 marked.append((row, hand_in))
             ignored += _files_not_counted(hand_in, choice)
-        absentees = Absentees(marked)
+        absentees = Absentees(marked, left_out)
         decided = {f.digest: d for h in self.hand_ins.values() for f, d in h.ignored.items()}
         rows = [_flagged_if_ignored_before(absentees.checked(r, h), h, decided) for r, h in marked]
         return rows, sorted(dict.fromkeys(ignored), key=lambda file: file.file)

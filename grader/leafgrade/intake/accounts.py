@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from leafgrade.intake.file import File
 from leafgrade.intake.names import Names, row_id, without_canvas_number
 from leafgrade.intake.owners import Owner
-from leafgrade.intake.people import People, may_be_a_team
+from leafgrade.intake.people import People, has_teams, may_be_a_team
+from leafgrade.intake.person_names import leftovers, words
 from leafgrade.model import Student
 from leafgrade.notes import Note
 
@@ -36,20 +37,39 @@ def by_account(files: list[File], names: Names, people: People) -> dict[File, Ow
             own = own.intersection(suggestions) or {srn for srn in own if claimants[srn] == 1}
         claimed = own.pop() if len(own) == 1 and own.issuperset(suggestions) else ""
         srn = known.get(account) or claimed
-        who = f"{file.account_name} ({account})" if file.account_name else account
         if may_be_a_team(file, people.by_srn.get(srn.upper()) or namesake):
-            doubt = Note("team-with-no-members", text=who)
-        elif srn:
+            return _unknown_team(file)
+        if srn:
             others = tuple(sorted(claims[account] - {srn}))
             return Owner(srn, flag=Note("named-for-another", srns=others) if others else None)
-        elif others := tuple(sorted(usable[account])):
-            doubt = Note("account-with-other-ids", srns=others, text=who)
+        if others := tuple(sorted(usable[account])):
+            doubt = Note("account-with-other-ids", srns=others, text=_who(file))
         else:
-            doubt = Note("account-with-no-id", text=who)
-        return Owner(row_id(account.replace(":", "-")), doubt, suggestions)
+            doubt = Note("account-with-no-id", text=_who(file))
+        return Owner(_row_of(file), doubt, suggestions)
 
     owners = {account: owner_of(own[-1]) for account, own in accounts.items()}
+    # A team may be named after its members: one who handed in, and one who seems absent.
+    present = {srn.upper() for owner in owners.values() for srn in owner.team or [owner.srn]}
+    absent = {w for srn, s in people.by_srn.items() if srn not in present for w in words(s.name)}
+    for account, owner in owners.items():
+        student, file = people.by_srn.get(owner.srn.upper()), accounts[account][-1]
+        rests = leftovers(file.account_name, student.name) if student and not owner.team else []
+        if has_teams(file) and all(rests) and any(len(r) > 1 and r in absent for r in rests):
+            owners[account] = _unknown_team(file)
     return {file: owners[file.account] for file in files}
+
+
+def _unknown_team(file: File) -> Owner:
+    return Owner(_row_of(file), Note("team-with-no-members", text=_who(file)))
+
+
+def _row_of(file: File) -> str:
+    return row_id(file.account.replace(":", "-"))
+
+
+def _who(file: File) -> str:
+    return f"{file.account_name} ({file.account})" if file.account_name else file.account
 
 
 def with_claimed_srns(roster: list[Student], files: list[File], names: Names) -> list[Student]:

@@ -14,7 +14,8 @@ Kind = Literal[
     "refused",  # may be a solution, but was not read
 ]
 
-NOT_KEPT = "the release that first saw it did not keep notebooks"  # the migration's reason
+# The reason that the migration gives.
+NOT_KEPT = "leafgrade 0.1.0 did not keep notebooks, so `grade` must read it again"
 
 
 class File(Upload, frozen=True, kw_only=True, cache_hash=True):

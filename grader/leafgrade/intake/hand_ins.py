@@ -61,7 +61,7 @@ def gather(
     suggester = Suggester(absent, people, names)
     for hand_in in hand_ins.values():
         if not hand_in.student and (roster or hand_in.owner.doubt):
-            hand_in.owner = _with_doubts(hand_in, suggester)
+            hand_in.owner = _with_doubts(hand_in, suggester, names)
     return hand_ins
 
 
@@ -101,12 +101,12 @@ def _is_named_like_folder(file: File) -> bool:
     return len(file.names) > 1 and stem(file.names[-2]).upper() == stem(file.name).upper()
 
 
-def _with_doubts(hand_in: HandIn, suggester: Suggester) -> Owner:
+def _with_doubts(hand_in: HandIn, suggester: Suggester, names: Names) -> Owner:
     """The owner of a row that is in doubt or off the roster, with whose it may really be."""
     owner, files = hand_in.owner, hand_in.files
     if owner.doubt:
         suggestions = owner.suggestions or suggester.from_names(files, owner.srn)
         return owner._replace(suggestions=suggestions)
-    if (near := suggester.for_stranger(owner.srn, files)) or not owner.has_real_id:
+    if (near := suggester.for_stranger(owner.srn, files)) or not names.is_srn(owner.srn):
         return owner._replace(doubt=Note("not-on-roster"), suggestions=near)
     return owner._replace(flag=owner.flag or Note("not-on-roster"))

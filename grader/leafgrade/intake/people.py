@@ -41,22 +41,27 @@ class People:
     def team_of(self, file: File) -> list[Student]:
         """The members, if the file bears the name of a team on the roster."""
         student, name = self.with_ids_of(file), file.account_name
-        if not (self._teams and _has_teams(file)) or (student and student is self.named(name)):
+        if not (self._teams and has_teams(file)) or (student and student is self.named(name)):
             return []
         if student and letters(name) == letters(student.team + student.name):
             name = student.team  # older Moodle names a folder for the team and one member
-        spelt_alike = (self._teams.get(spelling, {}) for spelling in [name, *spellings(name)])
+        bare = re.sub(f"(?i)^(?:{_TEAM_WORDS})", "", name)  # a roster may have just the 1 of Team 1
+        spelt_alike = (
+            self._teams.get(spelling, {}) for spelling in [name, *spellings(name), *spellings(bare)]
+        )
         teams = list(next(filter(None, spelt_alike), {}).values())
         if file.platform == "canvas" and student:  # there, the id is a member's
             teams = [members for members in teams if student in members]
         return teams[0] if len(teams) == 1 else []
 
-    def with_lateness(self, files: list[File]) -> list[File]:
+    def with_lateness(self, files: list[File], only_unknown: bool) -> list[File]:
         """Moodle's worksheet speaks of each newest upload. Older ones keep what was said."""
         by_age = sorted(files, key=lambda file: (not file.gone_run, file.first_run))
         newest = {file.account: file.first_run for file in by_age}
         return [
-            self._with_lateness(file) if file.first_run == newest[file.account] else file
+            self._with_lateness(file)
+            if file.first_run == newest[file.account] and (file.late is None or not only_unknown)
+            else file
             for file in files
         ]
 
@@ -70,7 +75,7 @@ class People:
 def may_be_a_team(file: File, student: Student | None) -> bool:
     """Whether the account's name is a team's, or anyway not that of the student it points to."""
     name, own_name = file.account_name, student.name if student else ""
-    if not (_has_teams(file) and name) or name == BLIND_NAME or is_same_name(name, own_name):
+    if not (has_teams(file) and name) or name == BLIND_NAME or is_same_name(name, own_name):
         return False
     if _TEAM_NAME.search(name):
         return True
@@ -82,5 +87,5 @@ def may_be_a_team(file: File, student: Student | None) -> bool:
     return is_latin(name) == is_latin(own_name) and not share_a_word(name, own_name)
 
 
-def _has_teams(file: File) -> bool:
+def has_teams(file: File) -> bool:
     return file.platform in ("moodle", "canvas")

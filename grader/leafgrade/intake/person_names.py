@@ -24,24 +24,27 @@ def is_same_name(account_name: str, name: str) -> bool:
     without_login = account_name.partition(" ")[2] if " " in name else ""
     if letters(name) and letters(name) in (letters(account_name), letters(without_login)):
         return True
-    for rest in spellings(account_name):
-        for word in sorted(_words(name), key=lambda word: (-len(word), word)):
-            rest = rest.replace(word, "", 1)
-        if not rest:
-            return True
-    return False
+    return "" in leftovers(account_name, name)
+
+
+def leftovers(account_name: str, name: str) -> list[str]:
+    """What is left of each of its spellings without the name's words."""
+    rests = spellings(account_name)
+    for word in sorted(words(name), key=lambda word: (-len(word), word)):
+        rests = [rest.replace(word, "", 1) for rest in rests]
+    return rests
 
 
 def share_a_word(account_name: str, name: str) -> bool:
-    own, words = _words(account_name), _words(name)
-    if is_same_name(account_name, name) or not own.isdisjoint(words):
+    theirs = words(name)
+    if is_same_name(account_name, name) or not theirs.isdisjoint(words(account_name)):
         return True
-    # Canvas drops the spaces and capitals, so there a longer word at either end must do.
-    ends = tuple(word for word in words if len(word) > 2 and account_name.islower())
-    return any(joined.startswith(ends) or joined.endswith(ends) for joined in own)
+    # Canvas drops the spaces and starts with the surname. Elsewhere, a name may be split.
+    starts = tuple(word for word in theirs if len(word) > (1 if account_name.islower() else 4))
+    return any(joined.startswith(starts) for joined in spellings(account_name))
 
 
-def _words(name: str) -> set[str]:
+def words(name: str) -> set[str]:
     return {word for part in re.split(r"[\s,_-]+", name) for word in spellings(part)}
 
 

@@ -25,13 +25,17 @@ def is_other_labs(found: list[File], known: list[File]) -> bool:
     return len(new) >= FEWEST_FILES and len(solved) < least
 
 
-def is_plainly_the_same(found: list[File], before: list[File], names: Names) -> bool:
+def is_plainly_the_same(found: list[File], before: list[File]) -> bool:
     """Whether a remembered path may be read again unasked. `before` is what last lay there."""
+    old, paths = {file.digest for file in before} - {""}, {file.path for file in before}
+    edited_in_place = len(old) == 1 and all(file.path in paths for file in found if file.is_work)
+    is_replaced = old and old.isdisjoint(file.digest for file in found) and not edited_in_place
+    return not (is_replaced or has_other_ids(found, before))
+
+
+def doubtful_files(found: list[File], before: list[File], names: Names) -> list[File]:
+    """The new or changed ones at a remembered path that may be another week's."""
     was = {file.path: file for file in before}
-    old = {file.digest for file in before} - {""}
-    edited_in_place = len(old) == 1 and all(file.path in was for file in found if file.is_work)
-    if old and old.isdisjoint(file.digest for file in found) and not edited_in_place:
-        return False
 
     def student(file: File) -> str:
         return file.account or names.srn(file.names) or folder_of(file)
@@ -46,17 +50,15 @@ def is_plainly_the_same(found: list[File], before: list[File], names: Names) -> 
             return bool(solved) and not was[file.path].is_solution
         return student(file) in solved and (len(file.names) > 1 or student(file) != folder_of(file))
 
-    return not has_other_ids(found, before) and all(map(belongs, _new(found, before)))
+    return [file for file in _new(found, before) if not belongs(file)]
 
 
 def is_same_roster(students: list[Student], before: list[Student]) -> bool:
-    """Whether most of the class is still there, and nothing that decides a mark has changed."""
+    """Whether most of the class is still there, with the same numbers, teams and penalties."""
     now = {student.srn: student for student in students}
     pairs = [(old, now[old.srn]) for old in before if old.srn in now]
     return 2 * len(pairs) >= len(before) and all(
-        _numbers(old) == _numbers(new)
-        and old.team in ("", new.team)
-        and (old.late == new.late or not (old.handed_in or old.late))
+        _numbers(old) == _numbers(new) and old.team in ("", new.team) and (new.late or not old.late)
         for old, new in pairs
     )
 

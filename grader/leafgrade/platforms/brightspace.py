@@ -14,7 +14,7 @@ from leafgrade.tables.table import Line
 _NAME = re.compile(
     r"(?P<id>\d+)-(?P<assignment>\d+) - (?:(?P<login>\S+) - )?(?P<name>.+?) ?- "
     r"(?P<day>(?:(?!- ).)*?\d{4}(?:(?!- ).)*?),? (?P<before>[上下]午|午[前後]|오[전후] ?)?"
-    r"(?P<hour>[01]?\d|2[0-3])[h._]?(?P<minute>[0-5]\d)"
+    r"(?P<hour>[01]?\d|2[0-3])(?:[h._]| h )?(?P<minute>[0-5]\d)"
     r"(?:\s?(?P<after>[APap]\.? ?[Mm]\.?|[صم]))?(?: - (?P<file>.+))?"
 )
 _AFTERNOON = re.compile("[Pp下後후م]")

@@ -34,6 +34,7 @@ _ON_ROWS: dict[NoteKind, str] = {
     ),
     "may-be-theirs": "The row {srns} may be theirs.",
     "may-be-in-team": "No file came under this id, but it may be in a team: settle {srns} first.",
+    "may-be-left-out": "Their file could be in {file}, which `grade` left out.",
     "some-file-has-no-owner": "A file of no sure owner, as in the row {srns}, could be theirs.",
     "worksheet-shows-submission": (
         "The worksheet shows a submission or a draft that is in no download. Download it and "
@@ -105,6 +106,14 @@ _ON_RUNS: dict[NoteKind, str] = {
     "table-given": "{file} is a table, not a submission. Give a class list with --roster.",
     "download-left-out": (
         "Left out {file}: what lies there now may be another assignment's. To add it, name it."
+    ),
+    "solutions-left-out": (
+        "Left out {file}: it holds solutions to this lab, but may be another assignment's now. To "
+        "add it, name it. Until then, or until it is moved away, no absentee is exported as 0."
+    ),
+    "files-left-out": (
+        "Left out of {file}: new files that do not answer this lab, such as {srns}. To add them, "
+        "name it."
     ),
     "roster-left-out": (
         "Kept the earlier roster: {file} has changed so that it may be another assignment's. To "

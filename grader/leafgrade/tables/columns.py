@@ -16,7 +16,8 @@ _IDS = (
     "usn|prn|uid|uin|matrikelnummer|idnummer",
 )
 _LOGINS = (
-    "sisloginid|username|login(?:id|name)?|netid",
+    "sisloginid|username|login(?:id|name)?|netid|benutzername|gebruikersnaam|用户名"
+    "|nom(?:bre|e)?(?:de|d)?(?:usu[aá]rio|utilisateur|utente)",
     "(?:student)?email.*|.*(?:mail|courriel|correo).*",
 )
 _LAST_RESORT_IDS = ("id|identifier|userid",)

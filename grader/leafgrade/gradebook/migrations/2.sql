@@ -7,13 +7,14 @@ ALTER TABLE decisions RENAME TO old_decisions;
 
 CREATE TABLE assignment (
     lab JSON TEXT NOT NULL, rules JSON TEXT NOT NULL, result_key TEXT NOT NULL, course TEXT,
-    roster_file TEXT, downloads JSON TEXT NOT NULL, runs INTEGER NOT NULL, made_up INTEGER NOT NULL,
-    published_settings TEXT NOT NULL
+    roster_file TEXT, downloads JSON TEXT NOT NULL, left_out JSON TEXT NOT NULL,
+    runs INTEGER NOT NULL, made_up INTEGER NOT NULL, published_settings TEXT NOT NULL
 );
 INSERT INTO assignment SELECT
     json_extract(json, '$.lab'), json_extract(json, '$.rules'), json_extract(json, '$.result_key'),
     json_extract(json, '$.course'), json_extract(json, '$.roster_file'),
-    json_extract(json, '$.sources'), json_extract(json, '$.runs'), json_extract(json, '$.made_up'), ''
+    json_extract(json, '$.sources'), '[]',
+    json_extract(json, '$.runs'), json_extract(json, '$.made_up'), ''
 FROM facts WHERE name = 'assignment';
 
 CREATE TABLE roster (
@@ -46,7 +47,8 @@ INSERT INTO files SELECT
     ifnull(json_extract(json, '$.upload.serial'), 0), json_extract(json, '$.upload.late'),
     ifnull(json_extract(json, '$.upload.dropbox'), '')
 FROM entries;
-UPDATE files SET kind = 'refused', reason = 'the release that first saw it did not keep notebooks'
+UPDATE files SET kind = 'refused',
+    reason = 'leafgrade 0.1.0 did not keep notebooks, so `grade` must read it again'
 WHERE kind = 'document' AND reason LIKE 'a notebook%';
 
 CREATE TABLE submission_files (

@@ -11,6 +11,7 @@ from leafgrade.course.skeleton import BEGIN, END, student_parts
 from leafgrade.course.solutions import edited
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import GIVEN_CODE, sample_tests
+from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.confinement import for_own_files
 
 GIVEN = "given"  # stands among the ids of topics for the check of the given code
@@ -44,7 +45,7 @@ def given_code_passes(lab, sources):
         (cases,) = [test.cases for test in sample_tests(runner) if test.name == GIVEN_CODE]
 
         def passes(source):
-            with runner.session(source.encode()) as session:
+            with runner.session(StudentCode.of(source.encode())) as session:
                 loaded = not session.load().failure
                 return loaded and not cases.failure(cases.observe(session))
 

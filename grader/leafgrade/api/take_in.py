@@ -94,10 +94,10 @@ def _still_this_weeks(
 ) -> list[File]:
     """What lies at a remembered path, with our own copy in place of whatever is in doubt."""
     if not same_assignment.is_plainly_the_same(found, before):
-        may_be_ours = any(file.is_solution for file in found)
-        notices.append(
-            Note("solutions-left-out" if may_be_ours else "download-left-out", str(download))
-        )
+        if any(file.is_solution for file in found):
+            notices.append(Note("solutions-left-out", str(download)))
+        elif found:
+            notices.append(Note("download-left-out", str(download)))
         return before
     doubtful = {file.path for file in same_assignment.doubtful_files(found, before, names)}
     if doubtful:

@@ -45,11 +45,8 @@ def uploads_in(listing: Listing) -> dict[str, Named]:
     ]
     # A single account among many plain files is chance, unless it is marked late.
     stands_out = len(set(real)) > 1 or any(upload.late for upload in uploads.values())
-    return (
-        found
-        if 2 * len(real) > len(found) and (stands_out or 2 * len(real) >= len(listing))
-        else {}
-    )
+    is_canvas = 2 * len(real) > len(found) and (stands_out or 2 * len(real) >= len(listing))
+    return found if is_canvas else {}
 
 
 def _parsed(name: str) -> Named | None:

@@ -4,6 +4,7 @@ python grader/benchmarks/speed.py [peers] [loops] [scale] [start] [commands]
 """
 
 import contextlib
+import json
 import os
 import shutil
 import statistics
@@ -127,13 +128,24 @@ def commands() -> None:
         print(f"{name}:", ", ".join(f"{what} {taken:.2f} s" for what, taken in times.items()))
     for size in (60, 5000):
         files = written_class(size)
-        grade_cold(files[0].parent)
+        graded = grade_cold(files[0].parent)
         rows = [f"Made Up,{number},{file.stem},A," for number, file in enumerate(files)]
         head = ["Student,ID,SIS User ID,Section,Lab (1)", "Points Possible,,,,10"]
         Path("canvas.csv").write_text("\n".join(head + rows))
         export = seconds(run, LEAFGRADE, "export", "canvas.csv", "--out", "out")
         similar = seconds(run, LEAFGRADE, "similar", "--out", "out")
-        print(f"{size:,} students: export {export:.2f} s, similar {similar:.2f} s")
+        decision = [files[0].stem, "--score", 1, "--reason", "a benchmark", "--out", "out"]
+        override = seconds(run, LEAFGRADE, "override", *decision)
+        times = {"grade": graded, "override": override, "export": export, "similar": similar}
+        print(f"{size:,} students:", ", ".join(f"{k} {taken:.2f} s" for k, taken in times.items()))
+    folder = Path("notebooks")
+    folder.mkdir()
+    for file in written_class(300):
+        cells = [{"cell_type": "code", "source": text} for text in ("!ls", file.read_text())]
+        (folder / f"{file.stem}.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4}))
+    print(
+        f"300 notebooks: {grade_cold(folder):.2f} s; as .py files {grade_cold(file.parent):.2f} s"
+    )
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ def test_renaming_or_removing_a_file_settles_its_row(week):
 def test_a_fault_of_ours_is_no_zero_and_is_graded_again(week):
     week.take("class", {f"{ONE}.py": RIGHT})
     with Gradebook.write(week.out) as book:
-        book.save_result(week.rows[ONE].digest, Result(machine_fault="no memory for a fork"))
+        book.save_results([(week.rows[ONE].digest, Result(machine_fault="no memory for a fork"))])
         (row,) = update_marks(book, whole_class(book, book.read_settings()), True).standings.rows
     assert (row.status, row.score) == ("needs-review", None) and "no memory" in row.notes[0].text
     assert week.grade() == {ONE: "full"}

@@ -76,8 +76,7 @@ def grade(
         due = [s for digest, s in everyone.submissions().items() if digest not in done]
         code = ((submission.digest, everyone.code_of(submission)) for submission in due)
         results = grade_all(loaded, settings.rules, confinement, jobs or usable_cores(), code)
-        for digest, result in watch(results, len(due)):
-            book.save_result(digest, result)
+        book.save_results(watch(results, len(due)))
 
         # Marks: the submission that counts, lateness and decisions. Then the reports.
         changes = update_marks(book, everyone, rewrite_all=True)

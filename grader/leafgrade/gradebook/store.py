@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ from leafgrade.intake.hand_ins import HandIn
 from leafgrade.model import LabInfo, Result, Row, Rules, SimilarGroup, Student
 from leafgrade.notes import Decision
 from leafgrade.runtime.student_code import StudentCode
+
+_COMMIT_SECONDS = 0.2
 
 
 class Assignment(Struct, frozen=True):
@@ -181,11 +184,16 @@ class Gradebook:
         current = self.assignment.result_key
         return {digest: result for digest, (key, result) in self._results.items() if key == current}
 
-    def save_result(self, submission: str, result: Result) -> None:
-        key = self.assignment.result_key
-        self._table("results").put(result, submission=submission, key=key)
+    def save_results(self, results: Iterable[tuple[str, Result]]) -> None:
+        """As they arrive, so that a kill loses only the last moment's."""
+        key, committed = self.assignment.result_key, 0.0
+        for submission, result in results:
+            self._table("results").put(result, submission=submission, key=key)
+            self._results[submission] = key, result
+            if time.monotonic() > committed + _COMMIT_SECONDS:
+                self._db.commit()
+                committed = time.monotonic()
         self._db.commit()
-        self._results[submission] = key, result
 
     def similar(self) -> list[SimilarGroup]:
         return self._table("similar_groups").read(SimilarGroup)

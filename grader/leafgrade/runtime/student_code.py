@@ -15,6 +15,7 @@ IMPORT = re.compile(
     r"|(?:import_module|__import__)\([ \t]*['\"](\w+)",
     re.MULTILINE,
 )
+FILE_ENDING = re.compile(r"(/__init__)?\.py$")
 
 
 class Piece(NamedTuple):
@@ -73,7 +74,7 @@ def title(piece: Piece) -> str:
 
 
 def module_name(file: str) -> str:
-    return re.sub(r"(/__init__)?\.py$", "", file).replace("/", ".")
+    return FILE_ENDING.sub("", file).replace("/", ".")
 
 
 def modules_imported(source: bytes) -> set[str]:

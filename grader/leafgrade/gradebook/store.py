@@ -237,7 +237,7 @@ class Gradebook:
             self._db.executemany(f"DELETE FROM {table} WHERE srn = ?", srns)
         for row in changed:
             for table in ("students", "marks"):
-                self._table(table).put(replace(row, result=None, topic_scores={}))
+                self._table(table).put(row)
         scores = [(row.srn, *item) for row in changed for item in row.topic_scores.items()]
         self._db.executemany("INSERT INTO item_scores VALUES (?, ?, ?)", scores)
         self._save_assignment(replace(self.assignment, published_settings=settings_digest))

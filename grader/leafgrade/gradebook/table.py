@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import asdict
 
 T = TypeVar("T")
+Record = msgspec.Struct | dict[str, Any]
 
 
 class Table:
@@ -29,10 +31,10 @@ class Table:
     def read(self, kind: type[T]) -> list[T]:
         return [as_record(fields, kind) for fields in self.fields()]
 
-    def put(self, record: object, **more: object) -> None:
+    def put(self, record: Record, **more: object) -> None:
         self._connection.execute(self._insert, self._row(record, more))
 
-    def make_equal_to(self, records: Iterable[object]) -> None:
+    def make_equal_to(self, records: Iterable[Record]) -> None:
         """Writes only the rows that differ."""
         rows = self._connection.execute(f"SELECT rowid, * FROM {self._name}")
         stored = {row[1:]: row[0] for row in rows}
@@ -41,12 +43,12 @@ class Table:
         self._connection.executemany(f"DELETE FROM {self._name} WHERE rowid = ?", gone)
         self._connection.executemany(self._insert, [row for row in wanted if row not in stored])
 
-    def _row(self, record: object, more: dict[str, object]) -> tuple[object, ...]:
-        fields = msgspec.to_builtins(record) | more
+    def _row(self, record: Record, more: dict[str, object]) -> tuple[object, ...]:
+        fields = (record if isinstance(record, dict) else asdict(record)) | more
         for column in self._json:
             if fields[column] is not None:
                 fields[column] = msgspec.json.encode(fields[column]).decode()
-        return tuple(map(fields.__getitem__, self._columns))
+        return tuple(msgspec.to_builtins([fields[column] for column in self._columns]))
 
 
 def as_record(fields: dict[str, Any], kind: type[T]) -> T:

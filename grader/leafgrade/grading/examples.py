@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import msgspec
+from msgspec.msgpack import encode
 
 from leafgrade.authoring.evidence import Evidence, Outcome
 from leafgrade.grading.answers import answered
@@ -48,6 +48,7 @@ class Examples:
         self._topics = [example.topic for example in examples]
         self._graded = [example.name for example in examples if example.topic]
         self._diagnoser = Diagnoser(self.cases, self._places)
+        self._mistakes: dict[bytes, dict[str, str]] = {}
         self._further: dict[tuple[str, bool], CaseSet] = {}
 
     def run(self, session: Session) -> ExampleRun:
@@ -73,9 +74,13 @@ class Examples:
             return self.cases.shown(self._places[name], evidence[name])
 
         failed = [self._places[name] for name in evidence.failures]
-        found = self._diagnoser.mistakes(runner, evidence)
+        # Many files fail in exactly the same way, and the signs need be read only once for them.
+        seen = hashlib.sha256(encode([(o.got, o.crash, o.failed) for o in outcomes])).digest()
+        if seen not in self._mistakes:
+            self._mistakes[seen] = self._diagnoser.mistakes(runner, evidence)
+        found = self._mistakes[seen]
         roots = by_root_cause(found, runner.lab.declared.mistakes)
-        wrong = msgspec.msgpack.encode([(place, outcomes[place].got) for place in failed])
+        wrong = encode([(place, outcomes[place].got) for place in failed])
         return Diagnosis(
             advisories,
             tuple(Cause(root, tuple(later), shown(found[root])) for root, later in roots.items()),

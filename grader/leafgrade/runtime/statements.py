@@ -78,10 +78,10 @@ def bound_name(alias: ast.alias) -> str:
 
 
 def _does_nothing(node: ast.stmt) -> bool:
-    """A docstring, or a block under `if __name__ == "__main__":`."""
+    """A `pass`, a docstring, or a block under `if __name__ == "__main__":`."""
     if isinstance(node, ast.Expr):
         return type(node.value).__name__ in ("Constant", "Str")  # Python 3.7 has the second
-    return (
+    return isinstance(node, ast.Pass) or (
         isinstance(node, ast.If)
         and not node.orelse
         and isinstance(node.test, ast.Compare)

@@ -188,3 +188,9 @@ def test_matching(tmp_path, lines, rows, cells, remarks):
     filling = FilledSheet(marks_sheet(read_class_list(path, PATTERN)), rows, True, overwrite=True)
     assert filling.marks == cells
     assert list(dict.fromkeys(remark.case.name for remark in filling.remarks)) == remarks
+
+
+def test_a_line_break_in_a_cell_starts_no_line_of_the_summary(export):
+    sheet = worksheet('"away\nFilled 9 of 9 rows"', "", "", "", "")
+    run, _ = export(sheet)
+    assert f"  {srn(1)} Student_1: has away Filled 9 of 9 rows, ours is 20.00\n" in run.stdout

@@ -1,6 +1,6 @@
 """What `leafgrade export` says of the sheet that it filled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from leafgrade.gradebook.filling import ExportCase, ExportRemark, FilledSheet
@@ -43,7 +43,7 @@ _MOODLE_ORDER = (
 def export_summary(filling: FilledSheet, written: list[Path]) -> Iterator[str]:
     for case, heading in HEADINGS.items():
         if remarks := [remark for remark in filling.remarks if remark.case is case]:
-            yield from (f"{heading} ({len(remarks)})", *(f"  {_line(r)}" for r in remarks), "")
+            yield from (f"{heading} ({len(remarks)})", *_listed(map(_line, remarks)), "")
     sheet, same = filling.sheet, len(filling.marked) - filling.changed
     yield (
         f"Filled {filling.changed:,} of {counted(len(sheet.cells), 'row')} in {sheet.title!r}, "
@@ -55,9 +55,14 @@ def export_summary(filling: FilledSheet, written: list[Path]) -> Iterator[str]:
             f"The file was read as {encoding}. If the copy's header or names look wrong, save the "
             'file as "CSV UTF-8" and export again.'
         )
-    yield from (f"Upload to {sheet.platform.title()}:", *(f"  {path}" for path in written))
+    yield from (f"Upload to {sheet.platform.title()}:", *_listed(map(str, written)))
     if sheet.platform == "moodle":
         yield _MOODLE_ORDER
+
+
+def _listed(items: Iterable[str]) -> list[str]:
+    """One line each, so that a line break in a cell cannot pass for a line of ours."""
+    return ["  " + item.replace("\n", " ") for item in items]
 
 
 def _line(remark: ExportRemark) -> str:

@@ -144,6 +144,11 @@ class Student(Struct, frozen=True):
     handed_in: bool = False  # the worksheet shows a submission, or a draft
     team: str = ""
 
+    @property
+    def platform_numbers(self) -> tuple[str, ...]:
+        """The ids that a platform gave, without the logins."""
+        return tuple(id_ for id_ in self.platform_ids if not id_.startswith("login:"))
+
 
 class Row(Struct, frozen=True):
     """A student's standing, or that of a file with no owner: one line of marks.csv."""

@@ -83,8 +83,9 @@ def _solution_at(path: Path, lab: LoadedLab, settings: Settings) -> tuple[OneStu
     if not path.exists():
         raise UserError(f"There is no file {path}. Give one student's file, folder or zip.")
     student = OneStudent(path, lab, settings)
-    for file in (file for file in student.candidates if file.kind == "refused"):
-        raise UserError(f"{file.path} was not read: {file.reason}.")
+    for file in student.candidates:
+        if file.kind == "refused":
+            raise UserError(f"{file.path} was not read: {file.reason}.")
     if not (code := student.code):
         names = ", ".join(file.path for file in student.candidates[:3])
         found = (

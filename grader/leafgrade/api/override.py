@@ -81,7 +81,7 @@ def _about_files(
     srns = tuple(dict.fromkeys(_owner(srn.strip(), hand_in, everyone) for srn in given))
     receivers = [everyone.hand_ins[srn.upper()] for srn in srns if srn.upper() in everyone.hand_ins]
     accounts = set() if hand_in.owner.team else {file.account for file in hand_in.files} - {""}
-    listed = hand_in.student.platform_ids if hand_in.student else ()
+    listed = hand_in.student.platform_numbers if hand_in.student else ()
     return replace(
         decision,
         owners=srns,
@@ -89,7 +89,7 @@ def _about_files(
             sorted(hand_in.newest_digests.union(*(other.newest_digests for other in receivers)))
         ),
         accounts=tuple(sorted(accounts)),
-        roster_ids=() if accounts else tuple(id_ for id_ in listed if not id_.startswith("login:")),
+        roster_ids=() if accounts else listed,
     )
 
 

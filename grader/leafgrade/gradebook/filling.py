@@ -67,15 +67,13 @@ class FilledSheet:
         self.marked.append((cell, row))
         self.marks[cell.row] = cell.content if is_there else mark
         self.changed += not is_there
-        student = cell.student
+        is_from_canvas = row.name.islower()  # as its file names spell people
+        is_late_unseen = cell.student.late and row.has_note("lateness-unknown")
         cases = {
             ExportCase.REPLACED: cell.content and not is_there,
             ExportCase.OTHER_SRN: _srn_differs(cell, row),
-            ExportCase.MAYBE_TEAM: row.name.islower()
-            and _names_differ(cell, row),  # as Canvas spells
-            ExportCase.LATE: student.late
-            and row.has_note("lateness-unknown")
-            and not row.overridden,
+            ExportCase.MAYBE_TEAM: is_from_canvas and _names_differ(cell, row),
+            ExportCase.LATE: is_late_unseen and not row.overridden,
             ExportCase.FLAGGED: row.flagged,
         }
         self.remarks += [ExportRemark(case, cell, (row,), mark) for case in cases if cases[case]]

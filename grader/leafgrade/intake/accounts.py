@@ -54,8 +54,10 @@ def by_account(files: list[File], names: Names, people: People) -> dict[File, Ow
     absent = {w for srn, s in people.by_srn.items() if srn not in present for w in words(s.name)}
     for account, owner in owners.items():
         student, file = people.by_srn.get(owner.srn.upper()), accounts[account][-1]
-        rests = leftovers(file.account_name, student.name) if student and not owner.team else []
-        if has_teams(file) and all(rests) and any(len(r) > 1 and r in absent for r in rests):
+        if owner.team or not (student and has_teams(file)):
+            continue
+        rests = leftovers(file.account_name, student.name)
+        if all(rests) and any(len(r) > 1 and r in absent for r in rests):
             owners[account] = _unknown_team(file)
     return {file: owners[file.account] for file in files}
 

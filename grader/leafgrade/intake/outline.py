@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from leafgrade.runtime.student_code import modules_imported
 
@@ -19,7 +20,10 @@ class Outline:
         names = b"|".join(self._names)
         self._definition = re.compile(rb"(?:class|def)[ \t]+(?:%b)\b" % names)
         self.provided_modules = modules_imported(self._skeleton)
-        self._to_write: set[str] | None = None
+
+    @cached_property
+    def _to_write(self) -> set[str]:
+        return {name for name, empty in _functions(self._skeleton) if empty}
 
     def fits(self, source: bytes) -> bool:
         """Whether the code is based on the skeleton, filled in or not."""
@@ -32,8 +36,6 @@ class Outline:
         return b"*" in names or self._names <= names
 
     def is_blank(self, source: bytes) -> bool:
-        if self._to_write is None:
-            self._to_write = {name for name, empty in _functions(self._skeleton) if empty}
         parts = [empty for name, empty in _functions(source) if name in self._to_write]
         return bool(parts) and all(parts)
 

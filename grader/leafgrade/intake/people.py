@@ -66,10 +66,12 @@ class People:
         ]
 
     def _with_lateness(self, file: File) -> File:
+        if file.platform != "moodle":
+            return file
         student = self.with_ids_of(file)
         own = [student] if student and not may_be_a_team(file, student) else []
         said = [s.late for s in self.team_of(file) or own if s.late is not None]
-        return replace(file, late=all(said)) if said and file.platform == "moodle" else file
+        return replace(file, late=all(said)) if said else file
 
 
 def may_be_a_team(file: File, student: Student | None) -> bool:

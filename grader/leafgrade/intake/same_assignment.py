@@ -58,17 +58,15 @@ def is_same_roster(students: list[Student], before: list[Student]) -> bool:
     now = {student.srn: student for student in students}
     pairs = [(old, now[old.srn]) for old in before if old.srn in now]
     return 2 * len(pairs) >= len(before) and all(
-        _numbers(old) == _numbers(new) and old.team in ("", new.team) and (new.late or not old.late)
+        set(old.platform_numbers) == set(new.platform_numbers)
+        and old.team in ("", new.team)
+        and (new.late or not old.late)
         for old, new in pairs
     )
 
 
-def _numbers(student: Student) -> set[str]:
-    return {id_ for id_ in student.platform_ids if not id_.startswith("login:")}
-
-
 def _new(found: list[File], known: list[File]) -> list[File]:
-    seen = {file.digest or file.path for file in known} | {f.path for f in known if not f.digest}
+    seen = {file.digest or file.path for file in known}
     return [file for file in found if seen.isdisjoint([file.digest or file.path, file.path])]
 
 

@@ -73,13 +73,9 @@ def _yaml(text: bytes) -> dict[str, object]:
 def _exported_time(text: str) -> datetime | None:
     with suppress(ValueError, OverflowError):
         time = datetime.strptime(re.sub(r"\.\d+|[\sT]", "", text), "%Y-%m-%d%H:%M:%S%z")
-        return local_time(time)
+        # Gradescope's times carry a zone. `due` has none, and means this machine's.
+        return time.astimezone().replace(tzinfo=None)
     return None
-
-
-def local_time(time: datetime) -> datetime:
-    """Gradescope's times carry a zone. `due` has none, and means this machine's."""
-    return time.astimezone().replace(tzinfo=None)
 
 
 class Dates(Struct, frozen=True):

@@ -30,7 +30,7 @@ class Cell(Struct, frozen=True):
     @property
     def platform_id(self) -> str:
         """Such as "moodle:48213"; empty if the row has none."""
-        return next((id_ for id_ in self.student.platform_ids if not id_.startswith("login:")), "")
+        return next(iter(self.student.platform_numbers), "")
 
 
 class MarksSheet(Struct, frozen=True):

@@ -143,11 +143,32 @@ class Student(Struct, frozen=True):
     late: bool | None = None  # only Moodle's worksheet knows
     handed_in: bool = False  # the worksheet shows a submission, or a draft
     team: str = ""
+    section: str = ""
+    late_by: str = ""  # in the worksheet's words, such as "2 days 3 hours"
 
     @property
     def platform_numbers(self) -> tuple[str, ...]:
         """The ids that a platform gave, without the logins."""
         return tuple(id_ for id_ in self.platform_ids if not id_.startswith("login:"))
+
+
+class Comment(Struct, frozen=True):
+    """From staff, for the student."""
+
+    number: int  # of the decision that made it
+    text: str
+    line: int = 0  # counted through all of the student's code; 0 for the whole
+    digest: str = ""  # of the submission that holds the line
+
+
+class Rival(Struct, frozen=True):
+    """One of the files among which staff must choose."""
+
+    name: str  # as `override --file` takes it
+    path: str
+    digest: str
+    score: float | None
+    account_name: str = ""
 
 
 class Row(Struct, frozen=True):
@@ -169,11 +190,37 @@ class Row(Struct, frozen=True):
     digest: str = ""  # of the submission: that file and its helpers
     result: Result | None = None
     platform_ids: tuple[str, ...] = ()  # such as "moodle:48213" or "canvas:10452"
+    section: str = ""
+    rubric_scores: dict[str, float] = {}  # the items that are marked
+    subtotal: float | None = None  # the mark so far, if only the rubric keeps it from being final
+    comments: tuple[Comment, ...] = ()
+    told: tuple[Note, ...] = ()  # the student: which file counted and why, and its lateness
+    rivals: tuple[Rival, ...] = ()
 
     @property
-    def comments(self) -> list[str]:
-        """From staff, for the student."""
-        return [n.decision.comment for n in self.notes if n.decision and n.decision.comment]
+    def is_undecided(self) -> bool:
+        """It waits for more than hand marks, so its file may be another student's."""
+        return self.status == "needs-review" and self.subtotal is None
+
+    @property
+    def needs_a_decision(self) -> bool:
+        return self.is_undecided or self.flagged
+
+    @property
+    def lacks_an_owner(self) -> bool:
+        return self.has_note("say-whose", "name-the-members")
+
+    @property
+    def lacks_a_file(self) -> bool:
+        """And staff have set no mark in its place."""
+        return not (self.file or self.rivals or self.overridden)
+
+    @property
+    def has_run(self) -> bool:
+        return bool(self.result and self.result.verdicts and not self.is_undecided)
+
+    def is_on_its_file(self, comment: Comment) -> bool:
+        return bool(comment.line) and comment.digest == self.digest
 
     def with_notes(self, *notes: Note | None) -> "Row":
         return replace(self, notes=(*self.notes, *filter(None, notes)))
@@ -211,6 +258,12 @@ class Standings(Struct, frozen=True):
     ignored: list[IgnoredFile] = []
     similar: list[SimilarGroup] = []
     made_up: bool = False  # the demo class
+    rubric: dict[str, float] = {}  # the most that each hand-marked item gives
+    out: str = ""  # the output folder, for the commands that reports offer
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.points.values()) + sum(self.rubric.values()), 2)
 
 
 class Changes(Struct, frozen=True):

@@ -1,5 +1,6 @@
 """What staff should know of a row or a file, as facts. `reports/notes.py` puts them into words."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -33,7 +34,18 @@ SetAside = Literal[
     "staff-chose-another",
     "ignored-by-staff",
 ]
-Lateness = Literal["late", "late-waived", "late-penalty", "lateness-unknown", "on-time-counts"]
+Lateness = Literal[
+    "late",
+    "late-waived",
+    "late-penalty",
+    "days-late",
+    "lateness-unknown",
+    "say-how-late",
+    "on-time-counts",
+    "earlier-attempt-counts",
+]
+# What only the student is told.
+Told = Literal["counted", "chosen-by-staff", "own-deadline", "mark-set"]
 # What happened to a row, and what staff can do about it.
 RowEvent = Literal[
     "named-for-another",
@@ -70,6 +82,12 @@ RowEvent = Literal[
     "maximum-changed",
     "repeat-or-undo",
     "confirm-or-undo",
+    "unmarked",
+    "above-rubric",
+    "changed-since-rubric",
+    "rubric-since-set-mark",
+    "comment-on-replaced-file",
+    "decision-waits",
 ]
 # What a command has to say of its run as a whole.
 Notice = Literal[
@@ -82,11 +100,12 @@ Notice = Literal[
     "roster-ids-differ",
     "lateness-unknown-for",
     "unused-waivers",
-    "add-out",
     "edit-kept",
     "being-graded",
+    "logged-for-later",
+    "not-written",
 ]
-NoteKind = Doubt | SetAside | Lateness | RowEvent | Notice
+NoteKind = Doubt | SetAside | Lateness | Told | RowEvent | Notice
 
 
 class Decision(Struct, frozen=True, kw_only=True):
@@ -94,14 +113,20 @@ class Decision(Struct, frozen=True, kw_only=True):
 
     number: int = 0  # its place in the log, from 1
     srn: str  # the row that it is about, or the path of a download
-    reason: str
-    made_by: str
-    made_at: str
-    run: int  # the last run of `grade` before it; for a download, the run whose files it drops
+    reason: str = ""  # for staff alone
+    made_by: str = ""
+    made_at: str = ""
+    run: int = 0  # the last run of `grade` before it; for a download, the run whose files it drops
     score: float | None = None
-    max_score: float = 0  # what `score` was out of
+    max_score: float = 0  # the maximum at the time
     adjustment: float | None = None
+    rubric: tuple[tuple[str, float], ...] = ()  # items and their marks
+    due: datetime | None = None  # the student's own deadline
+    days_late: int | None = None  # where the platform does not say
     comment: str = ""  # for the student
+    line: int = 0  # that the comment is about, in the submission `digest`
+    rewords: int | None = None  # the decision whose comment this replaces or, if empty, removes
+    sheet: str = ""  # the name of the sheet that it was entered from
     file: str = ""  # the location of the file that counts, or that goes to `owners`
     digest: str = ""  # which version of that file
     owners: tuple[str, ...] = ()  # whose the row's files really are; several for a team
@@ -122,9 +147,14 @@ class Decision(Struct, frozen=True, kw_only=True):
         return self.owners == (self.srn,)
 
     @property
-    def is_only_a_comment(self) -> bool:
-        changes_the_mark = self.score is not None or self.adjustment is not None
-        return not (changes_the_mark or self.file or self.owners or self.ignored)
+    def settles_the_files(self) -> bool:
+        """Staff have then seen the row as it is, so earlier doubts are answered."""
+        return bool(self.score is not None or self.file or self.owners or self.ignored)
+
+    @property
+    def is_about_the_files(self) -> bool:
+        """A viva, a deadline and a comment are about the student instead."""
+        return self.settles_the_files or self.adjustment is not None or self.days_late is not None
 
 
 class Note(Struct, frozen=True, omit_defaults=True):

@@ -13,9 +13,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from leafgrade.dates import readings
+from leafgrade.dates import deadline
 from leafgrade.errors import UserError
 from leafgrade.model import LabInfo, Rules
+from leafgrade.tables.columns import label
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -24,10 +25,17 @@ else:
 
 FILE_NAME = "settings.toml"
 MAX_BYTES = 1_000_000
+MAX_RUBRIC_ITEMS = 100
 SRN_PATTERN = r"PES\d(?:[A-Z]{2}\d{2}[A-Z]{2}\d{3}|\d{9})(?!\d)"
+# Those of marks.csv and of a sheet for `enter`, as `label` spells them.
+_COLUMN_NAMES = (
+    *("srn", "id", "name", "section", "score", "maxscore", "rawscore", "penalty", "status"),
+    *("mistakes", "causes", "note", "file", "confined"),
+    *("comment", "comments", "adjust", "adjustment", "due", "deadline", "dayslate", "reason"),
+)
 
 _TEXT = """\
-# Settings for this assignment. After a change, run `leafgrade grade` again.
+# Settings for this assignment. After a change, run `leafgrade grade` in this folder.
 # A key that is left out takes its default.
 
 # How far a number may lie from the reference's and still count as right.
@@ -46,13 +54,23 @@ srn_pattern = '{pattern}'
 # Taken off a late submission once, as a percentage of the maximum mark. 0 turns it off.
 late_penalty_percent = 0
 
+# Taken off besides for each day, or part of one, that it is late; and the most that both take.
+late_penalty_percent_per_day = 0
+late_penalty_cap_percent = 100
+
+# A submission this many minutes after the deadline is still on time.
+grace_minutes = 0
+
 # For platforms that give an attempt's time and no late marker, in the time zone of their names.
 # due = "2030-01-31 23:59"
 
 # Students who get no late penalty, such as ["PES1UG19CS001", "PES1UG19CS002"].
 waivers = []
 
-# Points for each topic. Their sum is the maximum mark.
+# Points for each item that staff mark by hand, in a line such as: viva = 10
+[rubric]
+
+# Points for each topic. With the rubric's, they add up to the maximum mark.
 [points]
 """
 
@@ -60,14 +78,22 @@ waivers = []
 class Settings(Struct, frozen=True):
     rules: Rules
     points: dict[str, float]  # by topic id, in the lab's order
+    rubric: dict[str, float]  # the most that each hand-marked item gives
     srn_pattern: re.Pattern[str]
     late_penalty_percent: float  # of the maximum mark; 0 is off
+    late_penalty_percent_per_day: float
+    late_penalty_cap_percent: float
+    grace: timedelta
     due: datetime | None  # the last moment that is on time
     waivers: frozenset[str]  # upper case
 
     @property
-    def max_score(self) -> float:
+    def max_for_code(self) -> float:
         return round(sum(self.points.values()), 2)
+
+    @property
+    def max_score(self) -> float:
+        return round(self.max_for_code + sum(self.rubric.values()), 2)
 
     @property
     def digest(self) -> str:
@@ -75,9 +101,14 @@ class Settings(Struct, frozen=True):
         values = (*astuple(self)[:-1], self.srn_pattern.pattern, sorted(self.waivers))
         return hashlib.sha256(repr(values).encode()).hexdigest()
 
-    def late_penalty(self, raw: float) -> float:
-        """What a late file that earned `raw` loses."""
-        return min(raw, round(self.max_score * self.late_penalty_percent / 100, 2))
+    def late_percent(self, days: int) -> float:
+        """The share of the maximum mark that so many days cost."""
+        percent = self.late_penalty_percent + days * self.late_penalty_percent_per_day
+        return min(percent, self.late_penalty_cap_percent) if days else 0
+
+    def late_penalty(self, raw: float, days: int) -> float:
+        """What a file that earned `raw` loses. Hand marks are never taken."""
+        return min(raw, round(self.max_score * self.late_percent(days) / 100, 2))
 
 
 def default_text(lab: LabInfo) -> str:
@@ -132,9 +163,13 @@ def _check(given: dict[str, Any], lab: LabInfo) -> Settings:
             memory_mb=int(number("memory_mb", 64, 65536, whole=True)),
         ),
         points=_points(values["points"], lab, defaults),
+        rubric=_rubric(values["rubric"], defaults),
         srn_pattern=_pattern(values["srn_pattern"]),
         late_penalty_percent=number("late_penalty_percent", 0, 100),
-        due=_due(values["due"]),
+        late_penalty_percent_per_day=number("late_penalty_percent_per_day", 0, 100),
+        late_penalty_cap_percent=number("late_penalty_cap_percent", 0, 100),
+        grace=timedelta(minutes=number("grace_minutes", 0, 100_000)),
+        due=None if values["due"] is None else deadline(str(values["due"])),
         waivers=_waivers(values["waivers"]),
     )
 
@@ -162,12 +197,30 @@ def _points(given: object, lab: LabInfo, settings: Collection[str]) -> dict[str,
     points = {topic.id: float(topic.points) for topic in lab.topics}
     for key in given:
         if key in settings and key not in points:
-            raise UserError(f"{key} stands among the topics. Move it above the [points] line.")
+            raise UserError(f"{key} stands among the topics. Move it above the first [heading].")
     _refuse_unknown(given, points, "topic")
     points |= {key: _number(f"points.{key}", value, 0, 1000) for key, value in given.items()}
     if not any(points.values()):
         raise UserError("the points add up to 0. Give at least one topic some points.")
     return points
+
+
+def _rubric(given: object, settings: Collection[str]) -> dict[str, float]:
+    if not isinstance(given, dict):
+        raise UserError("rubric must be a [rubric] line, then a line such as `viva = 10` an item.")
+    if len(given) > MAX_RUBRIC_ITEMS:
+        raise UserError(f"the rubric is over the limit of {MAX_RUBRIC_ITEMS} items. Join some.")
+    taken = set(_COLUMN_NAMES)
+    for item in given:
+        if item in settings:
+            raise UserError(f"{item} stands in the rubric. Move it above the first [heading].")
+        if not re.fullmatch(r"[^\W_][\w .-]{0,59}", item) or label(item) in taken:
+            raise UserError(
+                f"{item!r} cannot name a rubric item, as it heads a column in sheets. Choose a "
+                "short name of letters and digits that no other item or column has."
+            )
+        taken.add(label(item))
+    return {item: _number(f"rubric.{item}", most, 0.01, 1000) for item, most in given.items()}
 
 
 def _pattern(text: object) -> re.Pattern[str]:
@@ -181,22 +234,6 @@ def _pattern(text: object) -> re.Pattern[str]:
     if pattern.search(""):
         raise UserError(f"srn_pattern matches an empty id, and so any file name. {mend}")
     return pattern
-
-
-def _due(value: object) -> datetime | None:
-    """A day or a minute is on time to its end."""
-    if value is None:
-        return None
-    found = readings(str(value))
-    if len(found) != 1 or (due := min(found)).tzinfo:
-        raise UserError(
-            f"due is {str(value)!r}, which is {'ambiguous' if found[1:] else 'not a plain date'}. "
-            'Write it as "2030-01-31 23:59": the year first, and no time zone.'
-        )
-    if str(value).count(":") == 2:
-        return due
-    has_time = ":" in str(value) or due.hour or re.search(r"(?i)\d ?am|midnight", str(value))
-    return due + timedelta(seconds=59 if has_time else 86399)
 
 
 def _waivers(ids: object) -> frozenset[str]:

@@ -74,7 +74,7 @@ class Assignment:
 
     def override(self, srn, owner=None, **options):
         _, changes = override(
-            self.out, srn, "as agreed", owners=[owner] if owner else (), **options
+            self.out, [srn], "as agreed", owners=[owner] if owner else (), **options
         )
         show(changes_made(changes))
         return self._read(changes.standings)

@@ -20,7 +20,7 @@ from leafgrade.model import (
     TopicInfo,
 )
 from leafgrade.notes import Note
-from leafgrade.reports.files import output_files
+from leafgrade.reports.files import OutputFiles, class_report
 from leafgrade.runtime.student_code import StudentCode
 
 LAB = LabInfo(
@@ -103,7 +103,11 @@ CLASS = Standings(
 
 
 def files_of(standings, source=SOURCE):
-    return dict(output_files(standings, standings.rows, lambda _: StudentCode.of(source)))
+    def code_of(_digest):
+        return StudentCode.of(source)
+
+    files = OutputFiles().of(standings, standings.rows, code_of)
+    return dict([*files, class_report(standings, code_of)])
 
 
 def class_of(size):

@@ -1,8 +1,8 @@
 """`leafgrade override`."""
 
 import re
-import shlex
 import shutil
+import subprocess
 
 import pytest
 from made_up_downloads import BLANK, LAB, ONE, RIGHT, THREE, TWO, WRONG, moodle
@@ -10,14 +10,14 @@ from made_up_downloads import BLANK, LAB, ONE, RIGHT, THREE, TWO, WRONG, moodle
 from leafgrade.errors import UserError
 
 
-def test_the_command_in_each_note_settles_its_row(week, leafgrade):
+def test_the_command_in_each_note_settles_its_row(week):
     files = {f"{ONE}.py": WRONG, f"{ONE} (it's $new).py": RIGHT, "week5.py": RIGHT}
     week.take("class", files | {f"{THREE}.zip": b"broken"})
     shutil.rmtree(week.folder / "class")
     for row in week.rows.values():
-        (command,) = re.findall("`leafgrade (override .*?)`", row.note)
+        (command,) = re.findall("`(.*?)`", row.note)
         command = command.replace("REAL_ID", TWO.lower()).replace("MARK", "12.5")
-        leafgrade(*shlex.split(command), "--out", week.out)
+        subprocess.run(command, shell=True, cwd="/", check=True, capture_output=True)
     assert week.grade() == {ONE: "full", TWO: "full", THREE: "part"}
     assert not any(row.flagged for row in week.rows.values())
     assert len((week.out / "overrides.log").read_text().splitlines()) == 3
@@ -102,7 +102,7 @@ def test_a_set_mark_above_a_lowered_maximum_is_undecided(week):
 
 def test_no_id_is_suggested_when_several_are_as_close(week):
     week.take("class", {f"{ONE}.py": RIGHT}, f"SRN\n{ONE}\nPES1UG19CS002")
-    with pytest.raises(UserError, match=r"PES1UG19CS00\. See marks.csv for the ids\.$"):
+    with pytest.raises(UserError, match=r"PES1UG19CS00\. See marks.csv for the ids\. Nothing"):
         week.override("PES1UG19CS00", score=1)
 
 

@@ -126,7 +126,7 @@ def test_a_translated_worksheet(export):
     ("text", "message"),
     [
         (CANVAS, "--column and its title or number. It holds 'Week 4 (54)', 'Week 5 (55)'"),
-        ("SRN,Name\nPES1UG19CS001,Student One", "neither Moodle's"),
+        ("SRN,Mark,Grade\nPES1UG19CS001,,", "whether to fill 'Mark' or 'Grade'"),
         ("Student,ID,SIS User ID,Section,W (1)\nA,1,s1,A,", "no Points Possible row"),
         ("Identifier,Grade,Scale\nParticipant 11,,Good", "grade type to Point"),
         (HEADER + "Participant 11,A,s1,,,0.00,Yes", "not a number above 0"),
@@ -141,7 +141,8 @@ def test_refusals_write_nothing(export, text, message):
 
 
 def row(number, *ids, status="graded", **more):
-    return Row(srn(number), status, 0 if status == "missing" else 1, 3, platform_ids=ids, **more)
+    score, file = (0, "") if status == "missing" else (1, "a.py")
+    return Row(srn(number), status, score, 3, platform_ids=ids, file=file, **more)
 
 
 @pytest.mark.parametrize(

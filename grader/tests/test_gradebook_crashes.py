@@ -19,7 +19,7 @@ SIZE = 24
 
 def written(out):
     files = (path for path in out.rglob("*") if path.is_file() and "gradebook" not in path.name)
-    return {path.relative_to(out): path.read_bytes() for path in files}
+    return {p.relative_to(out): p.read_bytes().replace(bytes(out), b"OUT") for p in files}
 
 
 @pytest.fixture(scope="module")

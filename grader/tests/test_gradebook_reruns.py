@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from made_up_downloads import BLANK, ONE, RIGHT, THREE, TWO, WRONG
 
-from leafgrade.api.marks import update_marks, whole_class
+from leafgrade.api.marks import ClassMarks, whole_class
 from leafgrade.errors import UserError
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.model import Result
@@ -78,7 +78,7 @@ def test_a_fault_of_ours_is_no_zero_and_is_graded_again(week):
     week.take("class", {f"{ONE}.py": RIGHT})
     with Gradebook.write(week.out) as book:
         book.save_results([(week.rows[ONE].digest, Result(machine_fault="no memory for a fork"))])
-        (row,) = update_marks(book, whole_class(book, book.read_settings()), True).standings.rows
+        (row,) = ClassMarks(book, whole_class(book, book.read_settings())).standings.rows
     assert (row.status, row.score) == ("needs-review", None) and "no memory" in row.notes[0].text
     assert week.grade() == {ONE: "full"}
 
@@ -132,6 +132,6 @@ def test_a_newer_or_damaged_gradebook_is_refused(week):
         assert path.read_bytes() == damaged
     path.write_bytes(whole)
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 3")
+        database.execute("PRAGMA user_version = 4")
     with pytest.raises(UserError, match="newer leafgrade"):
         week.grade()

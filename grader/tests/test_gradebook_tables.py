@@ -46,7 +46,7 @@ def test_readers_go_on_while_a_writer_is_at_work(week, leafgrade):
     week.take("class", {f"{ONE}.py": RIGHT}, f"SRN\n{ONE}\n{TWO}")
     export = ["export", week.write("Grades.csv", SHEET), "--zero-missing", "--out", week.out]
     with Gradebook.write(week.out) as book:
-        book.save_rows([], [], settings_digest="")
+        book.save_rows([], [], settings_digest="", decisions=0)
         book.add_content(b"an open transaction")
         assert "Mark: 100 / 100" in leafgrade("explain", ONE, "--out", week.out).stdout
         assert "Filled 1 of 2" in leafgrade(*export).stdout

@@ -81,8 +81,7 @@ def test_the_table_leads_to_coloured_source_with_the_crash_marked(visit):
     page.click("#students tr:has-text('CRASHES') a:text('source')")
     page.wait_for_url("**/feedback/CRASHES.html#source")
     assert page.locator("#source .keyword").all_inner_texts() == ["import", "as", "def", "return"]
-    assert page.text_content("#source .gutter mark").strip() == "4"
-    assert page.text_content("#source code").split("\n")[3] == "    return 1 / 0  # mine"
+    assert page.text_content("#source li:nth-child(4).stop") == "    return 1 / 0  # mine"
 
 
 def test_decisions_come_first_with_the_undecided_file(visit):
@@ -136,9 +135,9 @@ def test_markup_stays_text(visit):
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
     assert page.text_content("#ignored code") == page.text_content(".shared") == MARKUP
     page.click("#students td a")
-    page.wait_for_selector("#source .gutter")
+    page.wait_for_selector("#source .coloured")
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 1)
-    assert page.text_content("#source code") == page.text_content(".message") == MARKUP
+    assert page.text_content("#source pre") == page.text_content(".message") == MARKUP
     assert page.title().startswith(f"{HOSTILE_SRN} ({MARKUP})")
 
 

@@ -35,7 +35,7 @@ from leafgrade.runtime.student_code import StudentCode
 
 
 def feedback_text(lab, points, row, source):
-    return feedback.feedback_text(lab, points, row, StudentCode.of(source))
+    return feedback.feedback_text(Standings(lab, points, [row]), row, StudentCode.of(source))
 
 
 def print_summary(standings, out):
@@ -54,12 +54,12 @@ def test_marks_csv_has_its_columns_and_plain_numbers():
     lines = rendered()["marks.csv"].splitlines()
     assert lines[0] == (
         "srn,score,max_score,status,mistakes,note,name,raw_score,penalty,"
-        "topic:add,topic:reuse,file,confined"
+        "topic:add,topic:reuse,file,confined,causes,section"
     )
-    assert lines[1] == "ABSENT,0,10,missing,,,,,0,,,,"
-    assert lines[4] == "LATE,9,10,graded,,,,10,1,2.5,7.5,LATE.py,yes"
+    assert lines[1] == "ABSENT,0,10,missing,,,,,0,,,,,,"
+    assert lines[4] == "LATE,9,10,graded,,,,10,1,2.5,7.5,LATE.py,yes,,"
     assert lines[7].startswith("UNDECIDED,,10,needs-review,")
-    assert lines[8] == "WRONG,2.5,10,graded,overwrites stale,,,2.5,0,2.5,0,WRONG.py,yes"
+    assert lines[8] == "WRONG,2.5,10,graded,overwrites stale,,,2.5,0,2.5,0,WRONG.py,yes,overwrites,"
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_students_with_one_result_each_see_their_own_line():
 
 def test_a_very_long_listing_is_cut_and_says_so():
     files = files_of(CLASS, b"pass\n" * 5002)
-    assert files["feedback/RIGHT.html"].count(b"pass\n") == 5000
+    assert files["feedback/RIGHT.html"].count(b">pass<") == 5000
     assert b"2 more lines not shown" in files["feedback/RIGHT.html"]
 
 

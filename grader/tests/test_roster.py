@@ -92,7 +92,14 @@ def test_moodle_worksheet(roster):
         "Participant 13,,,,No submission - Assignment is overdue by: 2 days,,10.00\n"
     ) == [
         Student(ONE, "Student One", ("moodle:11", "login:one"), False, True),
-        Student(TWO, "Student Two", ("moodle:12", f"login:{TWO.lower()}"), True, True),
+        Student(
+            TWO,
+            "Student Two",
+            ("moodle:12", f"login:{TWO.lower()}"),
+            True,
+            True,
+            late_by="3 mins late",
+        ),
         Student("MOODLE-13", "", ("moodle:13",), None),
     ]
 
@@ -104,8 +111,8 @@ def test_canvas_gradebook(roster):
         '"One, Student",101,s001,one,A,\n"Two, Student",102,,two@example.edu,A,EX\n'
         '"Student, Test",103,,0a1b2c3d,A,\n'
     ) == [
-        Student("S001", "One, Student", ("canvas:101", "login:one")),
-        Student("TWO", "Two, Student", ("canvas:102", "login:two")),
+        Student("S001", "One, Student", ("canvas:101", "login:one"), section="A"),
+        Student("TWO", "Two, Student", ("canvas:102", "login:two"), section="A"),
     ]
 
 
@@ -125,7 +132,7 @@ def test_other_platforms(roster, text):
 
 def test_canvas_columns_in_another_order_and_full_width_letters(roster):
     text = "W (5),Section,ID,Student,SIS User ID\n10,,,Points Possible,\n,A,101,One,\uff53\uff11"
-    assert roster(text) == [Student("S1", "One", ("canvas:101",))]
+    assert roster(text) == [Student("S1", "One", ("canvas:101",), section="A")]
 
 
 def test_a_shared_login_identifies_nobody(roster):

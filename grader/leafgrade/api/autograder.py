@@ -12,6 +12,7 @@ from leafgrade.api.autograder_zip import MANIFEST, Manifest
 from leafgrade.api.one_student import OneStudent
 from leafgrade.course.course import Course
 from leafgrade.errors import MachineFault
+from leafgrade.gradebook.lateness import DAY, days_late
 from leafgrade.grading.grader import grade_all
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import run_samples
@@ -32,9 +33,11 @@ class Autograder:
     def results(self) -> report.Json:
         lab, settings, metadata = self._lab, self._settings, self._metadata()
         deadline = metadata.deadline(self._manifest.due)
-        late = metadata.created_at > deadline if metadata.created_at and deadline else None
+        time = metadata.created_at
+        days = days_late(time - deadline, settings) if time and deadline else None
+        waived = bool(metadata.student_ids() & settings.waivers)
         srn = next((str(user.sid) for user in metadata.users if user.sid), "")
-        student = OneStudent(self._root / "submission", lab, settings, srn, late)
+        student = OneStudent(self._root / "submission", lab, settings, srn, days, waived)
         # As in a download: the latest attempt with a solution counts, and a late one only helps.
         if not (code := student.code):
             earlier = metadata.last_score(until=None)
@@ -48,11 +51,14 @@ class Autograder:
         [(_, result)] = grade_all(lab, settings.rules, confinement, 1, [("", code)])
         if result.machine_fault:
             raise MachineFault(result.machine_fault)
-        row = student.row(result, waived=bool(metadata.student_ids() & settings.waivers))
+        row = student.row(result)
         score = sum(row.topic_scores.values()) if row.score is None else row.score
-        if late:
-            score = max(score, metadata.last_score(until=deadline))
-        return report.marked(lab.info, settings, row, code, samples, score)
+        if days and deadline:
+            # The last submission that lateness cost less. Its score stands for those before it.
+            fewer_days = days - 1 if settings.late_penalty_percent_per_day else 0
+            until = deadline + settings.grace + fewer_days * DAY
+            score = max(score, metadata.last_score(until))
+        return report.marked(lab.info, settings, row, code, samples, score, days or 0)
 
     def _metadata(self) -> Metadata:
         try:

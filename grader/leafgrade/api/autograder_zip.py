@@ -48,7 +48,7 @@ def write_autograder(
     settings = settings_file.read(path, loaded.info)
     text = path.read_bytes() if path.exists() else settings_file.default_text(loaded.info).encode()
     write_atomically(target, _zip(loaded, text, settings.due))
-    return loaded.info.name, path if path.exists() else None, settings.max_score
+    return loaded.info.name, path if path.exists() else None, settings.max_for_code
 
 
 def _zip(lab: LoadedLab, settings_text: bytes, due: datetime | None) -> bytes:

@@ -93,7 +93,7 @@ def _solution_at(path: Path, lab: LoadedLab, settings: Settings) -> tuple[OneStu
             if student.candidates[1:]
             else "is no Python solution"
         )
-        raise UserError(f"{path} {found}. Give one student's; a download is for `leafgrade grade`.")
+        raise UserError(f"{path} {found}. Give one student's; a download is for the grade command.")
     if other := lab.other_lab_of(code.text):
         raise UserError(f"{path} answers the lab {other}, not {lab.info.name}. Add --lab {other}.")
     return student, code

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from leafgrade import settings as settings_file
 from leafgrade.api import take_in
 from leafgrade.api.choose_lab import lab_for_folder
-from leafgrade.api.marks import update_marks, whole_class
+from leafgrade.api.marks import ClassMarks, catch_up, whole_class
 from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
 from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
 from leafgrade.gradebook.whole_class import WholeClass
@@ -79,8 +79,10 @@ def grade(
         book.save_results(watch(results, len(due)))
 
         # Marks: the submission that counts, lateness and decisions. Then the reports.
-        changes = update_marks(book, everyone, rewrite_all=True)
-    notices += [*changes.notices, *_advice(changes.standings.rows, everyone, out)]
+        changes = ClassMarks(book, everyone).publish(book)
+    if later := catch_up(out):
+        changes = replace(later, moved=changes.moved + later.moved, notices=changes.notices)
+    notices += [*changes.notices, *_advice(changes.standings.rows, everyone)]
     return replace(changes, notices=notices, graded=len(due))
 
 
@@ -98,7 +100,7 @@ def _refuse_to_overwrite_feedback(book: Gradebook, everyone: WholeClass) -> None
     refuse_to_overwrite(book.out, paths, book.outputs())
 
 
-def _advice(rows: list[Row], everyone: WholeClass, out: Path) -> Iterator[Note]:
+def _advice(rows: list[Row], everyone: WholeClass) -> Iterator[Note]:
     hand_ins = everyone.hand_ins.values()
     own_files = (file for h in hand_ins if not h.owner.team for file in h.files)
     accounts = {file.account for file in own_files if file.platform == "moodle"}
@@ -109,5 +111,3 @@ def _advice(rows: list[Row], everyone: WholeClass, out: Path) -> Iterator[Note]:
         yield Note("lateness-unknown-for", srns=unknown)
     if unused := everyone.settings.waivers - {row.srn.upper() for row in rows}:
         yield Note("unused-waivers", srns=tuple(sorted(unused)))
-    if any(row.status == "needs-review" or row.flagged for row in rows):
-        yield Note("add-out", str(out))

@@ -1,79 +1,174 @@
 """Works out every row, stores those that changed, and writes the output folder's files."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import chain
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from leafgrade.errors import UserError
 from leafgrade.gradebook.database import Busy
-from leafgrade.gradebook.outputs import write_outputs
+from leafgrade.gradebook.decisions import in_force
+from leafgrade.gradebook.outputs import remove_outputs, write_outputs
 from leafgrade.gradebook.store import Gradebook
-from leafgrade.gradebook.whole_class import WholeClass
-from leafgrade.model import Changes, Standings
-from leafgrade.notes import Note
-from leafgrade.reports.files import feedback_paths, output_files
-from leafgrade.reports.notes import overrides_log
+from leafgrade.gradebook.whole_class import Rows, WholeClass
+from leafgrade.intake.hand_ins import HandIn
+from leafgrade.intake.submissions import ContentOf
+from leafgrade.model import Changes, Row, Standings
+from leafgrade.notes import Decision, Note
+from leafgrade.reports.files import OutputFiles, class_report, feedback_paths
+from leafgrade.reports.findings import NO_CODE
 from leafgrade.reports.similar import still_true
+from leafgrade.runtime.student_code import StudentCode
 from leafgrade.settings import Settings
 
 
-def whole_class(book: Gradebook, settings: Settings) -> WholeClass:
-    return WholeClass(
-        book.lab, settings, book.content, book.files(), book.roster(), book.decisions()
-    )
+def whole_class(
+    book: Gradebook, settings: Settings, content_of: ContentOf | None = None
+) -> WholeClass:
+    content_of = content_of or book.content
+    return WholeClass(book.lab, settings, content_of, book.files(), book.roster(), book.decisions())
 
 
-def update_marks(book: Gradebook, everyone: WholeClass, rewrite_all: bool) -> Changes:
-    """Unless `rewrite_all`, only the rows that have changed get new feedback."""
-    settings = everyone.settings
-    # After an edit to the tolerance, say, no stored result holds until `grade` has run.
-    results = book.results() if settings.rules == book.assignment.rules else {}
-    rows, ignored = everyone.rows(results, book.assignment.left_out)
-    similar = list(still_true(book.similar(), rows))
-    standings = Standings(
-        book.lab, settings.points, rows, ignored, similar, book.assignment.made_up
-    )
-    before, now = {row.srn: row for row in book.rows()}, {row.srn: row for row in rows}
-    changed = {row.srn: row for row in rows if before.get(row.srn) != row}
-    rewritten = now if rewrite_all else changed
+class ClassMarks:
+    """A class in memory. After the first `publish`, a decision costs only the rows it moves."""
 
-    book.save_submissions(everyone.hand_ins.values())
-    log = overrides_log(book.decisions())
-    files = output_files(standings, rewritten.values(), book.code)
-    unchanged = {path for srn in now.keys() - rewritten for path in feedback_paths(srn)}
-    edited = write_outputs(
-        book, chain(files, [("overrides.log", log.encode())] if log else []), unchanged
-    )
-    book.save_rows(list(changed.values()), before.keys() - now, settings.digest)
+    def __init__(self, book: Gradebook, everyone: WholeClass) -> None:
+        self.everyone, self.settings = everyone, everyone.settings
+        self.assignment = book.assignment
+        # After an edit to the tolerance, say, no stored result holds until `grade` has run.
+        results = book.results() if self.settings.rules == book.assignment.rules else {}
+        self._rows = Rows(everyone, results, book.assignment.left_out)
+        self._similar, self._files = book.similar(), OutputFiles()
+        self.standings = _standings(book, self.settings, [])
+        self._stored = {row.srn: row for row in book.rows()}
+        self._stored_hand_ins: dict[str, HandIn] | None = None
+        self._rewrites_all = not is_up_to_date(book)
+        self.log: list[Decision] = []
+        self.follow(book.decisions())
 
-    pairs = [(row, now.get(srn)) for srn, row in before.items()]
-    moved = [(a, b) for a, b in pairs if not b or (a.status, a.score) != (b.status, b.score)]
-    notices = [Note("edit-kept", str(book.out / path), text=kept_as) for path, kept_as in edited]
-    return Changes(standings, moved, notices)
+    def follow(self, decisions: list[Decision]) -> None:
+        """Takes in those that have been added to the log."""
+        self.log += decisions
+        self.in_force = {decision.number: decision for decision in in_force(self.log)}
+        self.everyone.follow(self.log)
+        rows, ignored = self._rows.now()
+        self.rows = {row.srn.upper(): row for row in rows}
+        self.standings = replace(self.standings, rows=rows, ignored=ignored)
+        self.standings = replace(self.standings, similar=still_true(self._similar, self.standings))
+        self.is_published = False
+
+    def code_of(self, row: Row, digest: str) -> StudentCode:
+        """Of one of the row's submissions."""
+        own = self.everyone.hand_ins[row.srn.upper()].submissions
+        found = next((submission for submission in own if submission.digest == digest), None)
+        return self.everyone.code_of(found) if found and digest else NO_CODE
+
+    def changes(self) -> Changes:
+        """Against the marks as they were last written."""
+        pairs = ((row, self.rows.get(srn.upper())) for srn, row in self._stored.items())
+        return Changes(self.standings, [(a, b) for a, b in pairs if _has_moved(a, b)])
+
+    def publish(self, book: Gradebook, with_report: bool = True) -> Changes:
+        """The caller holds the folder's lock."""
+        changes, rows = self.changes(), self.standings.rows
+        changed = [row for row in rows if _differs(self._stored.get(row.srn), row)]
+        gone = self._stored.keys() - {row.srn for row in rows}
+        self._save_submissions(book)
+
+        rewrites_all, self._rewrites_all = self._rewrites_all, True  # until all is written
+        files = self._files.of(self.standings, rows if rewrites_all else changed, book.code)
+        edited = write_outputs(book, files) + write_outputs(book, self._files.log(self.log))
+        if rewrites_all or gone:
+            self._remove_old_feedback(book, None if rewrites_all else gone)
+        if with_report:
+            edited += self.write_report(book)
+        if changed or gone or not is_up_to_date(book):
+            book.save_rows(changed, gone, self.settings.digest, len(self.log))
+        self._stored = {row.srn: row for row in rows}
+        self.assignment, self._rewrites_all, self.is_published = book.assignment, False, True
+        notices = [Note("edit-kept", str(book.out / path), text=name) for path, name in edited]
+        return replace(changes, notices=notices)
+
+    def write_report(self, book: Gradebook) -> list[tuple[str, str]]:
+        return write_outputs(book, [class_report(self.standings, book.code)])
+
+    def _save_submissions(self, book: Gradebook) -> None:
+        before, now = self._stored_hand_ins, self.everyone.hand_ins
+        if before is None:
+            book.save_submissions(now.values(), in_place_of=None)
+        else:
+            book.save_submissions(_not_in(before, now), in_place_of=_not_in(now, before))
+        self._stored_hand_ins = now
+
+    def _remove_old_feedback(self, book: Gradebook, gone: Iterable[str] | None) -> None:
+        if gone is None:
+            old = {version for version in book.outputs() if version[0].startswith("feedback/")}
+        else:
+            old = book.outputs_at(path for srn in gone for path in feedback_paths(srn))
+        current = {path for row in self.standings.rows for path in feedback_paths(row.srn)}
+        remove_outputs(book, old, current)
+
+
+def _not_in(others: dict[str, HandIn], hand_ins: dict[str, HandIn]) -> list[HandIn]:
+    return [hand_in for key, hand_in in hand_ins.items() if others.get(key) is not hand_in]
+
+
+def _differs(before: Row | None, now: Row) -> bool:
+    return before is not now and before != now
+
+
+def _has_moved(before: Row, now: Row | None) -> bool:
+    return not now or before.score != now.score or before.status != now.status
+
+
+def _standings(book: Gradebook, settings: Settings, rows: list[Row]) -> Standings:
+    standings = Standings(book.lab, settings.points, rows, made_up=book.assignment.made_up)
+    return replace(standings, rubric=settings.rubric, out=os.path.abspath(book.out))
 
 
 def is_up_to_date(book: Gradebook) -> bool:
     """Not so after an edit to the settings, a migration, or a command that did not finish."""
-    return book.assignment.published_settings == book.read_settings().digest
+    written = book.assignment.published_settings, book.assignment.published_decisions
+    return written == (book.read_settings().digest, book.count_decisions())
+
+
+def catch_up(out: Path) -> Changes | None:
+    """Writes marks that are out of date, unless another command holds the lock.
+
+    Whoever lets go of the lock calls this, so a decision logged meanwhile is never left out.
+    """
+    changes = None
+    with suppress(Busy):
+        while True:
+            with Gradebook.read(out) as book:
+                if is_up_to_date(book):
+                    break
+            with Gradebook.write(out, wait=False) as book:
+                changes = ClassMarks(book, whole_class(book, book.read_settings())).publish(book)
+    return changes
 
 
 @contextmanager
 def current_marks(out: Path) -> Iterator[tuple[Gradebook, Changes]]:
     """The gradebook with its marks. While another command writes, those from before it began."""
+    changes = catch_up(out)
     with Gradebook.read(out) as book:
-        if is_up_to_date(book):
-            yield book, _stored(book)
-            return
-    changes = None
-    with suppress(Busy), Gradebook.write(out, wait=False) as book:
-        changes = update_marks(book, whole_class(book, book.read_settings()), rewrite_all=True)
-    with Gradebook.read(out) as book:
-        yield book, changes or _stored(book, Note("being-graded"))
+        rows, notices = book.rows(), changes.notices if changes else []
+        if not is_up_to_date(book):
+            if not any(row.max_score for row in rows):
+                raise UserError(f"{out} has no marks yet. Run this when `grade` has finished.")
+            rows, notices = list(_without_outdated_marks(rows, book)), [Note("being-graded")]
+        standings = _standings(book, book.read_settings(), rows)
+        yield book, Changes(standings, changes.moved if changes else [], notices)
 
 
-def _stored(book: Gradebook, *notices: Note) -> Changes:
-    rows = book.rows()
-    if notices and not any(row.max_score for row in rows):
-        raise UserError(f"{book.out} has no marks yet. Run this when `grade` has finished.")
-    return Changes(Standings(book.lab, book.read_settings().points, rows), notices=list(notices))
+def _without_outdated_marks(rows: list[Row], book: Gradebook) -> Iterator[Row]:
+    waiting = book.decisions(after=book.assignment.published_decisions)
+    named = {srn.upper() for decision in waiting for srn in (decision.srn, *decision.owners)}
+    for row in rows:
+        if row.srn.upper() in named:
+            row = replace(row, status="needs-review", score=None, subtotal=None)
+            row = replace(row, notes=(Note("decision-waits"),))
+        yield row

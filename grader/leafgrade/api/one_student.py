@@ -12,6 +12,7 @@ from leafgrade.intake.hand_ins import HandIn
 from leafgrade.intake.owners import Owner
 from leafgrade.intake.scan import Scan
 from leafgrade.model import Result, Row
+from leafgrade.notes import Decision
 from leafgrade.platforms.upload import Upload
 from leafgrade.runtime.helpers import helpers_beside
 from leafgrade.runtime.student_code import StudentCode
@@ -27,11 +28,12 @@ class OneStudent:
         lab: LoadedLab,
         settings: Settings,
         srn: str = "",
-        late: bool | None = False,
+        days_late: int | None = 0,
+        waived: bool = False,
     ) -> None:
         """`path` is a folder, a zip, or a solution whose helpers lie beside it."""
         self._contents: dict[str, bytes] = {}
-        upload = Upload(account=_ACCOUNT, login=srn, late=late)
+        upload = Upload(account=_ACCOUNT, login=srn)
         scan = Scan(path, lab, settings.srn_pattern, self._keep)
         files = list(scan.files(skips=lambda _: False, upload=upload))
         is_solution = len(files) == 1 and files[0].digest and files[0].path == path.name
@@ -46,6 +48,10 @@ class OneStudent:
         self._hand_in.owner = Owner(self._hand_in.owner.srn)  # whose it is, is not in question
         if is_solution:
             self._hand_in.submissions = [s for s in self._hand_in.submissions if s.file.id == 0]
+        waivers = frozenset([self._hand_in.owner.srn.upper()] if waived else [])
+        self._class.settings = replace(settings, waivers=waivers)
+        if days_late is not None:
+            self._hand_in.decisions.append(Decision(srn=srn, days_late=days_late))
         self._choice = self._class.choice(self._hand_in, {})
         self.files = self._hand_in.files
         self.candidates = [submission.file for submission in self._choice.candidates]
@@ -57,14 +63,14 @@ class OneStudent:
             return None
         return self._class.code_of(self._choice.candidates[0])
 
-    def row(self, result: Result, waived: bool = False) -> Row:
-        """With the solution's file name in place of an id."""
-        waivers = frozenset([self._hand_in.owner.srn.upper()] if waived else [])
-        settings = replace(self._class.settings, waivers=waivers)
-        results = {self._choice.candidates[0].digest: result}
-        row = Marker(settings, results, self._class.code_of).row(self._hand_in, self._choice)
+    def row(self, result: Result) -> Row:
+        """For the code alone, with the solution's file name in place of an id."""
+        settings, results = self._class.settings, {self._choice.candidates[0].digest: result}
+        marker = Marker(settings, results, self._class.code_of)
+        row = marker.row_for_code(self._hand_in, self._choice)
         assert row
-        return replace(row, srn=self.candidates[0].name[-200:])
+        name = self.candidates[0].name[-200:]
+        return replace(row, srn=name, max_score=settings.max_for_code, told=())
 
     def _keep(self, data: bytes) -> str:
         self._contents[digest := digest_of(data)] = data

@@ -127,27 +127,79 @@ def explain(
 
 
 @commands.command()
-@argument("srn")
-@option("--reason", required=True, help="Why. It goes in the log.")
+@out_option
+@option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any that is free.")
+def review(out: Path | None, port: int) -> None:
+    """Go through the class in a browser: decide, mark and comment."""
+    from leafgrade.reports.commands import review_begun
+    from leafgrade.review.server import Server
+
+    server = Server(out := output_folder(out), port)
+    show(review_begun(out, server.link))
+    server.run()
+
+
+@commands.command()
+@argument("srns", metavar="SRN...", nargs=-1, required=True)
+@option("--reason", default="", help="Why. It goes in the log, and no student sees it.")
 @option("--score", callback=_mark, metavar="MARK", help="Set this mark.")
 @option("--adjust", "adjustment", type=float, help="Add to the mark, or with - take off.")
 @option("--comment", default="", help="Tell the student this, in their feedback.")
+@option("--due", default="", metavar="DATE", help="The student's own deadline.")
+@option("--days-late", type=int, help="How late the file is, where the platform does not say.")
 @option("--file", default="", help="Count this one of the row's files.")
 @option("--srn", "owners", multiple=True, help="Whose work this is. Repeat it for a team.")
 @option("--ignore", is_flag=True, help="The row's files do not count.")
 @option("--undo", is_flag=True, help="Take back the row's last override.")
 @out_option
 def override(out: Path | None, **decision: Any) -> None:
-    """Set a mark, or settle a needs-review row.
+    """Set or adjust marks, comment, or settle needs-review rows.
 
     With --ignore or --undo, SRN can also be the path of a download that was graded by mistake.
     """
     from leafgrade.api.override import override
-    from leafgrade.reports.commands import decision_logged
+    from leafgrade.reports.commands import decisions_logged
     from leafgrade.reports.terminal import changes_made
 
     logged, changes = override(output_folder(out), **decision)
-    show(decision_logged(logged, changes), changes_made(changes))
+    show(decisions_logged(logged, changes), changes_made(changes))
+
+
+@commands.command()
+@argument("sheet", type=PATH)
+@out_option
+def enter(sheet: Path, out: Path | None) -> None:
+    """Take in hand marks, comments and deadlines from a CSV or xlsx.
+
+    SHEET has a column of ids, and any of: one for each rubric item, comment, adjust, due,
+    days_late and reason. If any row is bad, nothing is entered.
+    """
+    from leafgrade.api.enter import enter
+    from leafgrade.reports.commands import sheet_entered
+    from leafgrade.reports.terminal import changes_made
+
+    (logged, changes), unchanged, kept, unread = enter(sheet, output_folder(out))
+    show(sheet_entered(len(logged), unchanged, kept, unread, changes), changes_made(changes))
+
+
+@commands.command()
+@argument("folders", metavar="[WEEK=]DIR...", nargs=-1, required=True)
+@option("--to", "target", type=PATH, required=True, help="The .csv or .xlsx file to write.")
+@option("--weight", "weights", multiple=True, metavar="WEEK=N", help="What a week is worth.")
+@option(
+    "--best", type=click.IntRange(min=1), metavar="N", help="Count each student's best N weeks."
+)
+@option("--zero-unlisted", is_flag=True, help="Give 0 for a week whose roster lacks the student.")
+def semester(target: Path, **rest: Any) -> None:
+    """Join output folders into one sheet, with a column a week and a total.
+
+    Folders with one week in their names, or else with one lab, are sections of one week. To say
+    so yourself, put the week's name and = before a folder.
+    """
+    from leafgrade.api.semester import semester
+    from leafgrade.reports.semester import semester_summary
+
+    show(semester_summary(semester(target=target, **rest), target))
 
 
 @commands.command()
@@ -164,7 +216,7 @@ def similar(out: Path | None) -> None:
 @commands.command()
 @argument("file", type=PATH)
 @out_option
-@option("--column", help="Canvas: the assignment's title or number.")
+@option("--column", help="The column to fill: in Canvas, a title or number.")
 @option("--zero-missing", is_flag=True, help="Give absentees 0.")
 @option("--overwrite", is_flag=True, help="Replace other marks.")
 @option("--gradescope", is_flag=True, help="Write an autograder zip.")
@@ -180,7 +232,8 @@ def export(
 ) -> None:
     """Fill in a marks sheet, or build a Gradescope autograder.
 
-    FILE is Moodle's grading worksheet or Canvas's gradebook. With --gradescope, it is the zip.
+    FILE is Moodle's grading worksheet, Canvas's gradebook or any class list. With --gradescope,
+    it is the zip.
     """
     if any(filling.values()) if gradescope else (lab or course):
         raise UserError(
@@ -198,7 +251,8 @@ def export(
         from leafgrade.reports.terminal import changes_made
 
         done = export(file, output_folder(out), **filling)
-        show(changes_made(done.changes), export_summary(done.filling, done.written))
+        summary = export_summary(done.filling, done.written, done.changes.standings.out)
+        show(changes_made(done.changes), summary)
 
 
 @commands.command()

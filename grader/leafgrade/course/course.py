@@ -31,7 +31,7 @@ class Course:
         if not names:
             raise UserError(
                 f"{self.path} holds no lab (hidden_tests/<lab>/topics.py). "
-                "Check --course, or start one with `leafgrade new-lab`."
+                "Check --course, or start one with the new-lab command."
             )
         return names
 

@@ -15,22 +15,26 @@ class Absentees:
         unowned = [hand_in.owner for _, hand_in in rows if hand_in.owner.doubt and hand_in.files]
         self._suggested = {srn: owner.srn for owner in unowned for srn in owner.suggestions}
         self._teams = tuple(owner.srn for owner in unowned if owner.is_team)
-        disputed = [row.srn for row, _ in rows if row.has_note("two-accounts")]
+        disputed = [row.srn for row, _ in rows if row.rivals and row.has_note("two-accounts")]
         self._strays = (*(owner.srn for owner in unowned), *disputed)
 
     def checked(self, row: Row, hand_in: HandIn) -> Row:
-        if row.status != "missing":
+        if not row.lacks_a_file or not (doubt := self._doubt(row, hand_in)):
             return row
+        row = row.with_notes(doubt)
+        # Hand marks alone would make a mark that export takes for final.
+        if doubt.kind == "may-be-in-team" or row.status != "missing":
+            return replace(row, status="needs-review", score=None, subtotal=None)
+        is_about_them = doubt.kind in ("may-be-theirs", "worksheet-shows-submission")
+        return replace(row, flagged=row.flagged or is_about_them)
+
+    def _doubt(self, row: Row, hand_in: HandIn) -> Note | None:
         if self._teams:
-            row = replace(row, status="needs-review", score=None)
-            return row.with_notes(Note("may-be-in-team", srns=self._teams[:3]))
+            return Note("may-be-in-team", srns=self._teams[:3])
         if row.srn in self._suggested:
-            note = Note("may-be-theirs", srns=(self._suggested[row.srn],))
-            return replace(row.with_notes(note), flagged=True)
+            return Note("may-be-theirs", srns=(self._suggested[row.srn],))
         if hand_in.student and hand_in.student.handed_in and not hand_in.ignored:
-            return replace(row.with_notes(Note("worksheet-shows-submission")), flagged=True)
+            return Note("worksheet-shows-submission")
         if self._left_out:
-            return row.with_notes(Note("may-be-left-out", self._left_out[0]))
-        if self._strays:
-            return row.with_notes(Note("some-file-has-no-owner", srns=self._strays[:1]))
-        return row
+            return Note("may-be-left-out", self._left_out[0])
+        return Note("some-file-has-no-owner", srns=self._strays[:1]) if self._strays else None

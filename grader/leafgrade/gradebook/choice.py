@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 
+from leafgrade.gradebook.lateness import Deadline
 from leafgrade.intake.file import File
 from leafgrade.intake.hand_ins import HandIn
 from leafgrade.intake.names import Names, stem, without_canvas_number
@@ -13,20 +14,14 @@ from leafgrade.settings import Settings
 Test = Callable[[Submission], object]
 
 
-def is_late(submission: Submission, settings: Settings) -> bool | None:
-    """By the platform's word alone. None if it is unknown."""
-    file = submission.file
-    return file.time > settings.due if file.time and settings.due else file.late
-
-
 class Choice:
-    """`candidates` has one submission if all is clear, or one on time and one late.
+    """`candidates` has one submission if all is clear, or one for each step of lateness.
 
     More is for a person to settle. `set_aside` has a reason for each of the others.
     """
 
     def __init__(self, hand_in: HandIn, settings: Settings, names: Names, is_blank: Test) -> None:
-        self._hand_in, self._settings = hand_in, settings
+        self._hand_in, self.deadline = hand_in, Deadline(hand_in, settings)
         self._names, self._is_blank = names, is_blank
         self.set_aside: dict[Submission, Note] = {}
         self.candidates = self._chosen_by_staff() or self._chosen_by_rules()
@@ -72,8 +67,8 @@ class Choice:
         own = self._keep(own, lambda s: s.file.id not in helpers, "helper")
         own = self._keep(own, lambda s: self._is_named(s) or not self._fault(s))
         best = []
-        for late in (False, True):
-            attempt = self._latest([s for s in own if bool(is_late(s, self._settings)) == late])
+        for step in sorted({self.deadline.step(s.file) for s in own}):
+            attempt = self._latest([s for s in own if self.deadline.step(s.file) == step])
             attempt = self._keep(attempt, lambda s: not self._fault(s))
             attempt = self._keep(attempt, _is_no_unread_notebook, "notebook-beside-script")
             attempt = self._keep(attempt, self._is_named, "not-named")
@@ -130,9 +125,9 @@ class Choice:
     def _distinct(self, own: list[Submission]) -> list[Submission]:
         """Of identical ones, the best for the student and the plainest to find."""
 
-        def rank(submission: Submission) -> tuple[bool, bool, int, int]:
-            file, late = submission.file, bool(is_late(submission, self._settings))
-            return late, not file.account, file.gone_run, len(file.path)
+        def rank(submission: Submission) -> tuple[int, bool, int, int]:
+            file = submission.file
+            return self.deadline.step(file), not file.account, file.gone_run, len(file.path)
 
         first: dict[object, Submission] = {}
         for submission in sorted(own, key=rank):

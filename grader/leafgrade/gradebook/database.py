@@ -10,10 +10,10 @@ import msgspec
 from leafgrade.errors import MachineFault, UserError
 
 FILE_NAME = "gradebook.sqlite"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK_NAME = "gradebook.lock"
-_LOCK_SECONDS = 1  # enough for another person's override to finish
+_LOCK_SECONDS = 3  # enough for another person's decision to reach the marks
 _MACHINE_ERRORS = ("disk is full", "disk I/O", "unable to open", "readonly", "locked")
 
 
@@ -40,12 +40,10 @@ def writing(
     path: Path, verify: Callable[[sqlite3.Connection], None], wait: bool
 ) -> Iterator[sqlite3.Connection]:
     """For one writer at a time. Nothing is written until all that is there has been read."""
-    with _explaining_failures(path), _lock(path.with_name(_LOCK_NAME), wait):
+    with _explaining_failures(path), lock(path, wait):
         with closing(_connect(path, for_writing=False)) as connection:
             version = _version(connection, path)
-            (problem,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
-            if problem != "ok":
-                raise sqlite3.DatabaseError(problem.splitlines()[-1])
+            check_integrity(connection)
             if version == FORMAT_VERSION:
                 verify(connection)
         with closing(_connect(path, for_writing=True)) as connection:
@@ -58,6 +56,22 @@ def writing(
             yield connection
 
 
+@contextmanager
+def deciding(path: Path) -> Iterator[sqlite3.Connection]:
+    """Beside any writer. The caller has verified the file, and locks it to write marks."""
+    with _explaining_failures(path), closing(_connect(path, for_writing=True)) as connection:
+        if _version(connection, path) < FORMAT_VERSION:
+            raise UserError(f"{path} was replaced by an older one. Run this command again.")
+        connection.execute("PRAGMA synchronous = NORMAL")
+        yield connection
+
+
+def check_integrity(connection: sqlite3.Connection) -> None:
+    (problem,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+    if problem != "ok":
+        raise sqlite3.DatabaseError(problem.splitlines()[-1])
+
+
 def _connect(path: Path, for_writing: bool) -> sqlite3.Connection:
     # On closing, SQLite would copy a crashed writer's log into the file, even a damaged one.
     keeps_the_log = not for_writing and Path(f"{path}-wal").exists()
@@ -66,11 +80,12 @@ def _connect(path: Path, for_writing: bool) -> sqlite3.Connection:
 
 
 @contextmanager
-def _lock(path: Path, wait: bool) -> Iterator[None]:
+def lock(gradebook: Path, wait: bool) -> Iterator[None]:
     """An empty database serves: it locks on every system, and a kill frees it."""
-    with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS if wait else 0)) as lock:
+    path = gradebook.with_name(_LOCK_NAME)
+    with closing(sqlite3.connect(path, timeout=_LOCK_SECONDS if wait else 0)) as connection:
         try:
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE;")
+            connection.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE;")
         except sqlite3.OperationalError as error:
             if "locked" not in str(error):
                 raise

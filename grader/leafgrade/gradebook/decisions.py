@@ -111,8 +111,8 @@ def _give_away(
 ) -> None:
     before, given = giver.owner, _files_given(decision, giver, imports)
     kept = [file for file in giver.files if file not in given]
-    # A comment was written to the student of the row, if it had one.
-    moving = [d for d in giver.decisions if before.doubt or not d.is_only_a_comment]
+    # Comments, hand marks and a deadline were for the student of the row, if it had one.
+    moving = [d for d in giver.decisions if before.doubt or d.is_about_the_files]
     moving = [] if decision.file else moving
     shared = {file.account for file in kept} & {file.account for file in given} - {""}
     is_shared = len(decision.owners) > 1 or before.is_team or shared

@@ -81,10 +81,11 @@ class FilledSheet:
     def _reason_to_leave(self, cell: Cell, row: Row) -> ExportCase | None:
         if cell.content and number_in(cell.content) is None:
             return ExportCase.EXCUSED
-        if row.status == "missing":
+        if row.lacks_a_file:
             has_file = cell.student.handed_in or cell.unknown_status in self._statuses_with_files
             if has_file or row.has_note("worksheet-shows-submission"):
                 return ExportCase.NOT_DOWNLOADED
+        if row.status == "missing":
             if row.flagged or row.has_note("some-file-has-no-owner", "may-be-left-out"):
                 return ExportCase.MAYBE_MISSING
             if not self._zero_missing:

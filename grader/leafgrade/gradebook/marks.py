@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from leafgrade.gradebook.choice import Choice, is_late
+from leafgrade.gradebook.choice import Choice
 from leafgrade.gradebook.file_option import shortest_name
+from leafgrade.gradebook.lateness import Deadline
 from leafgrade.gradebook.overrides import with_overrides
+from leafgrade.gradebook.told import which_file_counted
 from leafgrade.intake.hand_ins import HandIn
 from leafgrade.intake.owners import Owner
 from leafgrade.intake.submissions import Submission
-from leafgrade.model import Result, Row
+from leafgrade.model import Result, Rival, Row
 from leafgrade.notes import Note
 from leafgrade.platforms.upload import Upload
 from leafgrade.runtime.student_code import StudentCode
@@ -47,47 +49,39 @@ class Marker:
 
     def row(self, hand_in: HandIn, choice: Choice) -> Row | None:
         """None if nobody is due a row, as when staff have ignored a stray file."""
+        row = self.row_for_code(hand_in, choice)
+        return row and with_overrides(row, hand_in, self._settings.rubric)
+
+    def row_for_code(self, hand_in: HandIn, choice: Choice) -> Row | None:
+        """Before staff's own marks."""
         owner = hand_in.owner
         row = Row(owner.srn, "needs-review", None, self._max_score).with_notes(owner.flag)
-        marks = [self._mark(submission, owner.srn) for submission in choice.candidates]
-        marks, remark = self._weigh_late_attempt(marks, choice, owner)
+        marks = [self._mark(submission, choice.deadline) for submission in choice.candidates]
+        marks, remark = _weigh_late_attempts(marks, choice, owner)
         if len(marks) > 1:
-            row = row.with_notes(owner.doubt, *_rival_notes(marks, hand_in))
+            rivals = _rivals(marks, hand_in)
+            row = replace(row, rivals=rivals)
+            row = row.with_notes(owner.doubt, *_rival_notes(marks, rivals, hand_in))
         elif marks:
             row = self._marked(row.with_notes(remark), marks[0], hand_in, choice)
-        elif hand_in.student or any(d.score is not None for d in hand_in.decisions):
-            row = replace(row, status="missing", score=0.0)
+        elif hand_in.student or any(d.score is not None or d.rubric for d in hand_in.decisions):
+            told = [Note("ignored-by-staff")] if hand_in.ignored else []
+            row = replace(row, status="missing", score=0.0, told=tuple(told))
         else:
             return None
+        if own := choice.deadline.own:
+            row = replace(row, told=(*row.told, Note("own-deadline", text=f"{own:%Y-%m-%d %H:%M}")))
         row = replace(row, flagged=row.flagged or bool(owner.flag))
-        return with_overrides(_with_identity(row, hand_in, marks), hand_in)
+        return _with_identity(row, hand_in, marks)
 
-    def _mark(self, submission: Submission, srn: str) -> Mark:
-        result, settings = self._results.get(submission.digest), self._settings
+    def _mark(self, submission: Submission, deadline: Deadline) -> Mark:
+        result = self._results.get(submission.digest)
         if result is None or result.machine_fault:
             return Mark(submission, None, {}, 0, 0, submission.file.kind in ("document", "other"))
-        scores = result.topic_scores(settings.points)
-        raw, penalty = round(sum(scores.values()), 2), 0.0
-        if is_late(submission, settings) and srn.upper() not in settings.waivers:
-            penalty = settings.late_penalty(raw)
+        scores = result.topic_scores(self._settings.points)
+        raw = round(sum(scores.values()), 2)
+        penalty = deadline.penalty(submission.file, raw)
         return Mark(submission, result, scores, raw, penalty, not result.needs_review)
-
-    def _weigh_late_attempt(
-        self, marks: list[Mark], choice: Choice, owner: Owner
-    ) -> tuple[list[Mark], Note | None]:
-        """A late attempt counts only if it does not lower the on-time mark."""
-        accounts = {mark.submission.file.account for mark in marks}
-        if len(marks) != 2 or (len(accounts) > 1 and not (owner.team and all(accounts))):
-            return marks, None
-        late = [m for m in marks if m.is_settled and is_late(m.submission, self._settings)]
-        on_time = [mark for mark in marks if mark.is_settled and mark not in late]
-        if not (late and on_time):
-            return marks, None
-        if late[0].score >= on_time[0].score:
-            choice.set_aside[on_time[0].submission] = Note("later-attempt")
-            return late, None
-        choice.set_aside[late[0].submission] = Note("late-and-lower")
-        return on_time, Note("on-time-counts", figures=(late[0].score,))
 
     def _marked(self, row: Row, mark: Mark, hand_in: HandIn, choice: Choice) -> Row:
         file, owner = mark.submission.file, hand_in.owner
@@ -98,14 +92,16 @@ class Marker:
             would_get = Note("would-get", file.path, figures=(mark.score,))
             row = row.with_notes(would_get if mark.is_settled else None, owner.doubt)
             return row.with_notes(*_whose_notes(owner))
-        row = row.with_notes(self._lateness(mark, row.srn))
+        lateness = choice.deadline.notes(file, mark.raw)
+        told = which_file_counted(mark.submission, choice, bool(owner.team))
+        row = replace(row.with_notes(*lateness), told=(*told, *lateness))
         unowned = [helper for helper in hand_in.unowned_helpers if helper not in hand_in.files]
         dismissed = any(decision.dismisses_a_flag for decision in hand_in.decisions)
-        if unowned and mark.raw < self._max_score and not dismissed:
+        if unowned and mark.raw < self._settings.max_for_code and not dismissed:
             return row.with_notes(Note("helper-with-no-owner", unowned[0].path))
-        if not mark.is_settled:
+        if not mark.is_settled or choice.deadline.is_in_question(file):
             return row
-        doubt = self._other_file_note(mark, hand_in, choice)
+        doubt, other = self._doubt_from_another_file(mark, hand_in, choice) or (None, None)
         return replace(
             row.with_notes(doubt, Note("dismiss") if doubt or owner.flag else None),
             status="graded" if mark.result and not mark.result.load_failure else "did-not-load",
@@ -113,6 +109,7 @@ class Marker:
             raw_score=mark.raw,
             penalty=mark.penalty,
             flagged=bool(doubt),
+            rivals=_rivals([mark, other], hand_in) if other else (),
         )
 
     def _outcome_notes(self, mark: Mark) -> Iterator[Note]:
@@ -133,32 +130,47 @@ class Marker:
             if result.version_needed:
                 yield Note("other-version", figures=(mark.raw,), text=result.version_needed)
 
-    def _lateness(self, mark: Mark, srn: str) -> Note | None:
-        late = is_late(mark.submission, self._settings)
-        if not self._settings.late_penalty_percent:
-            return Note("late") if late else None
-        if srn.upper() in self._settings.waivers:
-            return Note("late-waived") if late else None
-        if late is None:
-            return Note("lateness-unknown")
-        return Note("late-penalty", figures=(mark.raw, mark.penalty)) if late else None
-
-    def _other_file_note(self, mark: Mark, hand_in: HandIn, choice: Choice) -> Note | None:
+    def _doubt_from_another_file(
+        self, mark: Mark, hand_in: HandIn, choice: Choice
+    ) -> tuple[Note, Mark] | None:
         """Asks for a look if a file of the same attempt was refused, or would do better."""
         if any(d.file or d.dismisses_a_flag for d in hand_in.decisions):
             return None
+        lost_marks = mark.raw < self._settings.max_for_code
         for submission, reason in choice.set_aside.items():
             if reason.kind not in ("not-named", "notebook-beside-script", "helper"):
                 continue
-            file, other = submission.file, self._mark(submission, hand_in.owner.srn)
-            if file.kind == "refused" and (mark.raw < self._max_score or not file.is_notebook):
-                return Note("not-read", file.path, text=file.reason)
+            file, other = submission.file, self._mark(submission, choice.deadline)
+            if file.kind == "refused" and (lost_marks or not file.is_notebook):
+                return Note("not-read", file.path, text=file.reason), other
             if other.score > mark.score:
                 name = shortest_name(submission, hand_in.submissions)
-                return Note("better-file", name, figures=(other.score,))
-            if other.result and other.result.version_needed and mark.raw < self._max_score:
-                return Note("better-on-other-version", file.path, text=other.result.version_needed)
+                return Note("better-file", name, figures=(other.score,)), other
+            if other.result and (version := other.result.version_needed) and lost_marks:
+                return Note("better-on-other-version", file.path, text=version), other
         return None
+
+
+def _weigh_late_attempts(
+    marks: list[Mark], choice: Choice, owner: Owner
+) -> tuple[list[Mark], Note | None]:
+    """A later attempt counts only if, after its penalty, it does not lower the mark."""
+    if len(marks) < 2 or not all(mark.is_settled for mark in marks):
+        return marks, None
+    accounts = {mark.submission.file.account for mark in marks}
+    by_step = {choice.deadline.step(mark.submission.file): mark for mark in marks}
+    if len(by_step) < len(marks) or (len(accounts) > 1 and not (owner.team and all(accounts))):
+        return marks, None
+    best = max(by_step, key=lambda step: (by_step[step].score, step))
+    for step, mark in by_step.items():
+        if step != best:
+            reason = Note("later-attempt" if step < best else "late-and-lower")
+            choice.set_aside[mark.submission] = reason
+    remark = Note(
+        "earlier-attempt-counts" if best else "on-time-counts",
+        figures=(by_step[max(by_step)].score,),
+    )
+    return [by_step[best]], remark if best < max(by_step) else None
 
 
 def _whose_notes(owner: Owner) -> Iterator[Note]:
@@ -170,9 +182,22 @@ def _whose_notes(owner: Owner) -> Iterator[Note]:
     yield Note("say-whose", srns=owner.suggestions if len(owner.suggestions) == 1 else ())
 
 
-def _rival_notes(marks: list[Mark], hand_in: HandIn) -> Iterator[Note]:
-    for mark in marks[:_MOST_LISTED]:
-        file, name = mark.submission.file, shortest_name(mark.submission, hand_in.submissions)
+def _rivals(marks: list[Mark], hand_in: HandIn) -> tuple[Rival, ...]:
+    return tuple(
+        Rival(
+            shortest_name(mark.submission, hand_in.submissions),
+            mark.submission.file.path,
+            mark.submission.digest,
+            mark.score if mark.is_settled else None,
+            mark.submission.file.account_name,
+        )
+        for mark in marks[:_MOST_LISTED]
+    )
+
+
+def _rival_notes(marks: list[Mark], rivals: tuple[Rival, ...], hand_in: HandIn) -> Iterator[Note]:
+    for mark, rival in zip(marks, rivals):
+        file, name = mark.submission.file, rival.name
         if file.kind == "refused":
             yield Note("not-read", name, text=file.reason)
         else:
@@ -183,7 +208,7 @@ def _rival_notes(marks: list[Mark], hand_in: HandIn) -> Iterator[Note]:
     if hand_in.owner.doubt:
         yield from _whose_notes(hand_in.owner)
     elif len(accounts) > 1 and not hand_in.owner.team:
-        yield Note("two-accounts")
+        yield Note("two-accounts", rivals[-1].name)
     else:
         best = max(marks, key=lambda m: (m.submission.file.kind == "code", m.is_settled, m.score))
         yield Note("choose-a-file", shortest_name(best.submission, hand_in.submissions))
@@ -198,4 +223,5 @@ def _with_identity(row: Row, hand_in: HandIn, marks: list[Mark]) -> Row:
     name, ids = upload.account_name, upload.platform_ids
     if student:
         name, ids = student.name or name, ids + student.platform_ids
+        row = replace(row, section=student.section)
     return replace(row, name=name, platform_ids=tuple(dict.fromkeys(ids)))

@@ -1,7 +1,7 @@
 """Writes the output folder's files: whole, only when changed, and never over the TA's own."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
@@ -40,18 +40,13 @@ def refuse_to_overwrite(out: Path, paths: Iterable[str], ours: set[tuple[str, st
             )
 
 
-def write_outputs(
-    book: Gradebook, files: Iterable[tuple[str, bytes]], unchanged: Collection[str]
-) -> list[tuple[str, str]]:
-    """Makes these our files in the folder. Returns each that the TA edited, and its new name."""
-    ours, kept = book.outputs(), []
-    current = {(path, digest) for path, digest in ours if path in unchanged}
-    folders = {""}
-    files = iter(files)
+def write_outputs(book: Gradebook, files: Iterable[tuple[str, bytes]]) -> list[tuple[str, str]]:
+    """Returns each of these files that the TA had edited, and its new name."""
+    kept, folders, files = [], {""}, iter(files)
     try:
         while batch := [(path, digest_of(data), data) for path, data in islice(files, _BATCH)]:
+            ours = book.outputs_at(path for path, _, _ in batch)
             versions = {(path, digest) for path, digest, _ in batch}
-            current |= versions
             # Recorded first, so that after a crash they are not taken for the TA's.
             book.save_outputs(add=versions - ours)
             for path, _, data in batch:
@@ -65,17 +60,26 @@ def write_outputs(
                 if there and (path, digest_of(there)) not in ours:
                     kept.append((path, _set_aside(book.out, path)))
                 write_atomically(target, data)
-        _remove_stale(book.out, ours - current, {path for path, _ in current})
+            book.save_outputs(remove=ours - versions)
     except OSError as error:
         raise _cannot_write(error.filename or book.out, error) from error
-    book.save_outputs(remove=ours - current)
     return kept
+
+
+def remove_outputs(book: Gradebook, old: set[tuple[str, str]], current: set[str]) -> None:
+    """Those of these versions whose path is no longer in use, unless the TA has edited them."""
+    stale = {(path, digest) for path, digest in old if path not in current}
+    try:
+        _remove_stale(book.out, stale, current)
+    except OSError as error:
+        raise _cannot_write(error.filename or book.out, error) from error
+    book.save_outputs(remove=stale)
 
 
 def _remove_stale(out: Path, old: set[tuple[str, str]], paths: set[str]) -> None:
     spellings = {path.casefold(): path for path in paths} if old else {}
     for path, digest in old:
-        if path in paths or (there := _read(f"{out}/{path}")) is None:
+        if (there := _read(f"{out}/{path}")) is None:
             continue
         twin = spellings.get(path.casefold())
         if twin and (out / twin).samefile(out / path):  # the disk ignores letter case
@@ -90,6 +94,19 @@ def _read(path: str) -> bytes | None:
             return stream.read()
     except FileNotFoundError:
         return None
+
+
+def write_keeping_earlier(path: Path, data: bytes) -> Path:
+    """A file that is already there gets another name, since it may be the TA's or edited."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and path.read_bytes() != data:
+            names = (path.with_suffix(f".old-{n}{path.suffix}") for n in count(1))
+            path.rename(next(name for name in names if not name.exists()))
+    except OSError as error:
+        raise _cannot_write(path, error) from error
+    write_atomically(path, data)
+    return path
 
 
 def _set_aside(out: Path, path: str) -> str:

@@ -1,6 +1,7 @@
 """The gradebook: all that is known of one assignment. Every other output is derived from it."""
 
 import os
+import secrets
 import sqlite3
 import time
 from collections import defaultdict
@@ -39,6 +40,8 @@ class Assignment(Struct, frozen=True):
     made_up: bool = False
     # The digest of the settings under which the marks were written; empty if they are out of date.
     published_settings: str = ""
+    published_decisions: int = 0  # how many of them the marks follow
+    revision: str = ""  # new at each save, so that a copy in memory can tell when it is stale
 
 
 def holds_gradebook(folder: str | Path) -> bool:
@@ -51,8 +54,7 @@ class Gradebook:
     def __init__(self, out: Path, connection: sqlite3.Connection) -> None:
         self.out, self._db = out, connection
         self._tables: dict[str, Table] = {}
-        # None until the first run has saved.
-        self.last = next(iter(self._table("assignment").read(Assignment)), None)
+        self._read_assignment()
 
     @classmethod
     @contextmanager
@@ -84,6 +86,40 @@ class Gradebook:
             path, lambda connection: cls(out, connection)._verify(), wait
         ) as connection:
             yield cls(out, connection)
+
+    @classmethod
+    @contextmanager
+    def beside_writers(cls, out: Path) -> Iterator["Gradebook"]:
+        """For one that has been verified. Anyone may log a decision; all else takes `lock`."""
+        if not holds_gradebook(out):
+            raise _nothing_graded(out)
+        with database.deciding(out / database.FILE_NAME) as connection:
+            yield cls(out, connection)
+
+    @classmethod
+    def verify(cls, out: Path) -> None:
+        with cls.read(out) as book:
+            database.check_integrity(book._db)
+            book._verify()
+
+    @contextmanager
+    def lock(self, wait: bool) -> Iterator[None]:
+        with database.lock(self.out / database.FILE_NAME, wait):
+            self._read_assignment()
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """What is read in the block is of one moment."""
+        with self._db:
+            self._db.execute("BEGIN")
+            self._read_assignment()
+            yield
+
+    def _read_assignment(self) -> None:
+        # None until the first run has saved.
+        self.last = next(iter(self._table("assignment").read(Assignment)), None)
+        self.__dict__.pop("_results", None)
 
     def _verify(self) -> None:
         for digest, content in self._db.execute("SELECT digest, bytes FROM contents"):
@@ -129,6 +165,7 @@ class Gradebook:
         return settings.read(self.out / settings.FILE_NAME, self.lab)
 
     def _save_assignment(self, assignment: Assignment) -> None:
+        assignment = replace(assignment, revision=secrets.token_hex(8))
         self._table("assignment").make_equal_to([assignment])
         self._db.commit()
         self.last = assignment
@@ -164,10 +201,19 @@ class Gradebook:
         self._table("roster").make_equal_to(roster)
         self._save_assignment(assignment)
 
-    def save_submissions(self, hand_ins: Iterable[HandIn]) -> None:
+    def save_submissions(
+        self, hand_ins: Iterable[HandIn], in_place_of: Iterable[HandIn] | None
+    ) -> None:
+        """With None, in place of all that are there."""
         owned = [(h.owner.srn, submission) for h in hand_ins for submission in h.submissions]
         rows = ({"srn": srn, "digest": s.digest, "file": s.file.id} for srn, s in owned)
-        self._table("submissions").make_equal_to(rows)
+        if in_place_of is None:
+            self._table("submissions").make_equal_to(rows)
+        else:
+            srns = [(hand_in.owner.srn,) for hand_in in in_place_of]
+            self._db.executemany("DELETE FROM submissions WHERE srn = ?", srns)
+            for row in rows:
+                self._table("submissions").put(row)
         files = [(s.digest, *file) for _, s in owned if s.helpers for file in s.contents.items()]
         self._db.executemany("INSERT OR IGNORE INTO submission_files VALUES (?, ?, ?)", files)
         self._db.commit()
@@ -186,13 +232,20 @@ class Gradebook:
 
     def save_results(self, results: Iterable[tuple[str, Result]]) -> None:
         """As they arrive, so that a kill loses only the last moment's."""
-        key, committed = self.assignment.result_key, 0.0
-        for submission, result in results:
-            self._table("results").put(result, submission=submission, key=key)
-            self._results[submission] = key, result
+        batch, committed = [], 0.0
+        for arrived in results:
+            # Gathered in memory, as an open transaction would hold up a decision.
+            batch.append(arrived)
             if time.monotonic() > committed + _COMMIT_SECONDS:
-                self._db.commit()
-                committed = time.monotonic()
+                self._save_batch(batch)
+                batch, committed = [], time.monotonic()
+        self._save_batch(batch)
+
+    def _save_batch(self, results: list[tuple[str, Result]]) -> None:
+        key = self.assignment.result_key
+        for submission, result in results:
+            self._results[submission] = key, result
+            self._table("results").put(result, submission=submission, key=key)
         self._db.commit()
 
     def similar(self) -> list[SimilarGroup]:
@@ -201,20 +254,30 @@ class Gradebook:
     def save_similar(self, groups: list[SimilarGroup]) -> None:
         self._db.execute("DELETE FROM similar_groups")
         self._table("similar_groups").make_equal_to(groups)
-        self._db.commit()
+        self._save_assignment(self.assignment)
 
     # What staff decided
 
-    def decisions(self) -> list[Decision]:
-        comments = dict(self._db.execute("SELECT decision, comment FROM comments"))
-        stored = self._table("decisions").read(Decision)
+    def decisions(self, after: int = 0) -> list[Decision]:
+        stored = self._table("decisions").read(Decision, after)
+        query = "SELECT decision, comment FROM comments WHERE decision > ?"
+        comments = dict(self._db.execute(query, (after,)))
         return [replace(d, comment=comments.get(d.number, "")) for d in stored]
 
-    def save_decision(self, decision: Decision) -> None:
-        self._table("decisions").put(decision)
-        if decision.comment:
-            self._table("comments").put(decision, decision=decision.number)
-        self._save_assignment(replace(self.assignment, published_settings=""))
+    def count_decisions(self) -> int:
+        return self._db.execute("SELECT max(number) FROM decisions").fetchone()[0] or 0
+
+    def save_decisions(self, decisions: list[Decision]) -> bool:
+        """All of them; or none, if another command has taken their numbers meanwhile."""
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            if decisions and decisions[0].number != self.count_decisions() + 1:
+                return False
+            for decision in decisions:
+                self._table("decisions").put(decision)
+                if decision.comment:
+                    self._table("comments").put(decision, decision=decision.number)
+        return True
 
     # What follows from it all
 
@@ -231,7 +294,9 @@ class Gradebook:
             rows.append(replace(row, topic_scores=scores[row.srn], result=result))
         return sorted(rows, key=lambda row: row.srn.upper())
 
-    def save_rows(self, changed: list[Row], gone: Collection[str], settings_digest: str) -> None:
+    def save_rows(
+        self, changed: list[Row], gone: Collection[str], settings_digest: str, decisions: int
+    ) -> None:
         srns = [(srn,) for srn in [*gone, *(row.srn for row in changed)]]
         for table in ("item_scores", "marks", "students"):
             self._db.executemany(f"DELETE FROM {table} WHERE srn = ?", srns)
@@ -240,11 +305,19 @@ class Gradebook:
                 self._table(table).put(row)
         scores = [(row.srn, *item) for row in changed for item in row.topic_scores.items()]
         self._db.executemany("INSERT INTO item_scores VALUES (?, ?, ?)", scores)
-        self._save_assignment(replace(self.assignment, published_settings=settings_digest))
+        self._save_assignment(
+            replace(
+                self.assignment, published_settings=settings_digest, published_decisions=decisions
+            )
+        )
 
     def outputs(self) -> set[tuple[str, str]]:
         """The path and digest of each file that we wrote, or were about to."""
         return set(self._db.execute("SELECT path, digest FROM outputs"))
+
+    def outputs_at(self, paths: Iterable[str]) -> set[tuple[str, str]]:
+        query = "SELECT path, digest FROM outputs WHERE path = ?"
+        return {version for path in paths for version in self._db.execute(query, (path,))}
 
     def save_outputs(
         self, add: Iterable[tuple[str, str]] = (), remove: Iterable[tuple[str, str]] = ()
@@ -256,6 +329,6 @@ class Gradebook:
 
 def _nothing_graded(out: Path) -> UserError:
     return UserError(
-        f"Nothing has been graded into {out}. Run `leafgrade grade SUBMISSIONS` first, or name "
+        f"Nothing has been graded into {out}. Grade the submissions into it first, or name "
         "the right output folder with --out."
     )

@@ -19,8 +19,9 @@ class Table:
         self._json = [column[1] for column in columns if column[2].startswith("JSON")]
         self._insert = f"INSERT OR REPLACE INTO {name} VALUES ({','.join('?' * len(columns))})"
 
-    def fields(self) -> list[dict[str, Any]]:
-        rows = self._connection.execute(f"SELECT * FROM {self._name} ORDER BY rowid")
+    def fields(self, after: int = 0) -> list[dict[str, Any]]:
+        query = f"SELECT * FROM {self._name} WHERE rowid > ? ORDER BY rowid"
+        rows = self._connection.execute(query, (after,))
         records = [dict(zip(self._columns, row)) for row in rows]
         for record in records:
             for column in self._json:
@@ -28,8 +29,8 @@ class Table:
                     record[column] = msgspec.json.decode(record[column])
         return records
 
-    def read(self, kind: type[T]) -> list[T]:
-        return [as_record(fields, kind) for fields in self.fields()]
+    def read(self, kind: type[T], after: int = 0) -> list[T]:
+        return [as_record(fields, kind) for fields in self.fields(after)]
 
     def put(self, record: Record, **more: object) -> None:
         self._connection.execute(self._insert, self._row(record, more))

@@ -35,14 +35,32 @@ class WholeClass:
         self._outline = Outline(lab.skeleton)
         self._blanks: dict[str, bool] = {}
         self.names = Names(settings.srn_pattern, [student.srn for student in roster], lab.name)
+        self._imports = Imports(content_of, self._outline)
+        self.all_files, self._roster = files, roster
+        self._withdrawn: dict[File, Decision] | None = None
+        self.hand_ins: dict[str, HandIn] = {}
+        self.follow(log)
+
+    def follow(self, log: list[Decision]) -> None:
+        """Applies the whole log afresh. A hand-in that comes out the same stays the same object."""
         in_force = decisions.in_force(log)
-        self._withdrawn = decisions.withdrawn(files, in_force)
-        self.files = [file for file in files if file not in self._withdrawn]
-        imports = Imports(content_of, self._outline)
-        self.hand_ins = gather(self.files, roster, self.names, imports)
-        decisions.apply(in_force, self.hand_ins, imports)
-        for hand_in in self.hand_ins.values():
-            hand_in.submissions = submissions_of(hand_in.files, hand_in.ignored, imports)
+        withdrawn = decisions.withdrawn(self.all_files, in_force)
+        if withdrawn != self._withdrawn:
+            self._withdrawn = withdrawn
+            self.files = [file for file in self.all_files if file not in withdrawn]
+            self._gathered = gather(self.files, self._roster, self.names, self._imports)
+        hand_ins = {key: hand_in.as_gathered() for key, hand_in in self._gathered.items()}
+        decisions.apply(in_force, hand_ins, self._imports)
+        for key, hand_in in hand_ins.items():
+            if hand_in == self.hand_ins.get(key):
+                hand_ins[key] = self.hand_ins[key]
+            else:
+                hand_in.submissions = submissions_of(hand_in.files, hand_in.ignored, self._imports)
+        self.hand_ins = hand_ins
+
+    def files_of_nobody(self) -> Iterator[IgnoredFile]:
+        yield from (_ignored_by_staff(*item) for item in (self._withdrawn or {}).items())
+        yield from (IgnoredFile(f.path, (_not_code(f),)) for f in self.files if f.kind == "system")
 
     def submissions(self) -> dict[str, Submission]:
         """All that hold code, by digest."""
@@ -64,20 +82,32 @@ class WholeClass:
 
         return Choice(hand_in, self.settings, self.names, is_blank)
 
-    def rows(
-        self, results: dict[str, Result], left_out: Sequence[str] = ()
-    ) -> tuple[list[Row], list[IgnoredFile]]:
-        marker = Marker(self.settings, results, self.code_of)
-        ignored = [_ignored_by_staff(*item) for item in self._withdrawn.items()]
-        ignored += [IgnoredFile(f.path, (_not_code(f),)) for f in self.files if f.kind == "system"]
-        marked = []
-        for _, hand_in in sorted(self.hand_ins.items()):
-            choice = self.choice(hand_in, results)
-            if row := marker.row(hand_in, choice):
+
+class Rows:
+    """The class's rows. Asked again, it marks only the hand-ins that have changed."""
+
+    def __init__(
+        self, everyone: WholeClass, results: dict[str, Result], left_out: Sequence[str]
+    ) -> None:
+        self._everyone, self._results, self._left_out = everyone, results, left_out
+        self._marker = Marker(everyone.settings, results, everyone.code_of)
+        self._marked: dict[str, tuple[HandIn, Row | None, list[IgnoredFile]]] = {}
+
+    def now(self) -> tuple[list[Row], list[IgnoredFile]]:
+        hand_ins, marked = self._everyone.hand_ins, []
+        ignored = list(self._everyone.files_of_nobody())
+        for key in sorted(hand_ins):
+            hand_in = hand_ins[key]
+            if key not in self._marked or self._marked[key][0] is not hand_in:
+                choice = self._everyone.choice(hand_in, self._results)
+                row = self._marker.row(hand_in, choice)
+                self._marked[key] = hand_in, row, list(_files_not_counted(hand_in, choice))
+            _, row, not_counted = self._marked[key]
+            ignored += not_counted
+            if row:
                 marked.append((row, hand_in))
-            ignored += _files_not_counted(hand_in, choice)
-        absentees = Absentees(marked, left_out)
-        decided = {f.digest: d for h in self.hand_ins.values() for f, d in h.ignored.items()}
+        absentees = Absentees(marked, self._left_out)
+        decided = {f.digest: d for h in hand_ins.values() for f, d in h.ignored.items()}
         rows = [_flagged_if_ignored_before(absentees.checked(r, h), h, decided) for r, h in marked]
         return rows, sorted(dict.fromkeys(ignored), key=lambda file: file.file)
 
@@ -107,7 +137,7 @@ def _ignored_by_staff(file: File, decision: Decision) -> IgnoredFile:
 def _flagged_if_ignored_before(row: Row, hand_in: HandIn, ignored: dict[str, Decision]) -> Row:
     """The same bytes under another id may be a renamed file, or another student's copy."""
     decision = ignored.get(row.digest)
-    if not decision or not row.raw_score or hand_in.decisions:
+    if not decision or not row.raw_score or any(d.is_about_the_files for d in hand_in.decisions):
         return row
     if any(f.digest == row.digest and f.first_run <= decision.run for f in hand_in.files):
         return row

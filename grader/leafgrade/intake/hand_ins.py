@@ -27,7 +27,11 @@ class HandIn:
     # These three are filled in by the gradebook.
     decisions: list[Decision] = field(default_factory=list)
     ignored: dict[File, Decision] = field(default_factory=dict)
-    submissions: list[Submission] = field(default_factory=list)
+    submissions: list[Submission] = field(default_factory=list, compare=False)
+
+    def as_gathered(self) -> "HandIn":
+        """A copy for decisions to change."""
+        return HandIn(self.owner, self.student, self.files[:], self.unowned_helpers[:])
 
     @property
     def newest_digests(self) -> set[str]:

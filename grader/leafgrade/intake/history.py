@@ -25,8 +25,9 @@ def merge(
     merged = []
     for version, file in present.items():
         if old := earlier.get(version) or unread.pop(file.location, None):
-            late = old.late if file.late is None else file.late  # a worksheet may have said
-            merged.append(replace(file, id=old.id, first_run=old.first_run, late=late))
+            if file.late is None:  # a worksheet may have said
+                file = replace(file, late=old.late, late_by=old.late_by)
+            merged.append(replace(file, id=old.id, first_run=old.first_run))
         else:
             merged.append(replace(file, id=next(new_ids), first_run=run))
     found_again = {file.id for file in merged}

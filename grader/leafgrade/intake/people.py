@@ -70,8 +70,10 @@ class People:
             return file
         student = self.with_ids_of(file)
         own = [student] if student and not may_be_a_team(file, student) else []
-        said = [s.late for s in self.team_of(file) or own if s.late is not None]
-        return replace(file, late=all(said)) if said else file
+        known = [s for s in self.team_of(file) or own if s.late is not None]
+        if not known:
+            return file
+        return replace(file, late=all(s.late for s in known), late_by=known[0].late_by)
 
 
 def may_be_a_team(file: File, student: Student | None) -> bool:

@@ -47,7 +47,8 @@ def read_class_list(path: Path, srn_pattern: re.Pattern[str]) -> ClassList:
         found = []
         for table in read_tables(path):
             columns = class_list_columns(table, srn_pattern)
-            if students := list(_students(columns, srn_pattern)):
+            body = columns.body[_has_unknown_header(columns) :]
+            if students := list(students_in(body, columns, srn_pattern)):
                 found.append(ClassList(table, columns, students))
         # A sheet of notes can pass for a bare list, but not beside a list with a header.
         found = [each for each in found if each.columns.header.cells] or found
@@ -64,7 +65,9 @@ def read_class_list(path: Path, srn_pattern: re.Pattern[str]) -> ClassList:
         raise UserError(f"{path}: {error}") from None
 
 
-def _students(columns: Columns, srn_pattern: re.Pattern[str]) -> Iterator[tuple[Line, Student]]:
+def students_in(
+    lines: list[Line], columns: Columns, srn_pattern: re.Pattern[str]
+) -> Iterator[tuple[Line, Student]]:
     if not (columns.ids or columns.logins or columns.platform):
         return
     # Among SRNs, a plain word is a heading. Among other ids, it may well be one.
@@ -73,9 +76,9 @@ def _students(columns: Columns, srn_pattern: re.Pattern[str]) -> Iterator[tuple[
         for at in columns.ids
         if sum(bool(srn_pattern.search(line[at])) for line in columns.body) >= len(columns.body) / 2
     }
-    for line in columns.body[_has_unknown_header(columns) :]:
+    for line in lines:
         name = " ".join(" ".join(line[at] for at in columns.names).split())
-        if _is_no_student(line, columns):
+        if is_no_student(line, columns):
             continue
         logins = [login for at in columns.logins if _ID.fullmatch(login := _plain(line[at]))]
         keys = [f"login:{login.lower()}" for login in logins]
@@ -84,9 +87,8 @@ def _students(columns: Columns, srn_pattern: re.Pattern[str]) -> Iterator[tuple[
         ids = [_id(line, at, srn_pattern, at in of_srns) for at in columns.ids]
         ids += logins + [f"{columns.platform}-{number}" for number in on_platform]
         if srn := next(filter(None, ids), ""):
-            student = Student(
-                srn.upper(), name, tuple(dict.fromkeys(keys)), team=line[columns.team]
-            )
+            student = Student(srn.upper(), name, tuple(dict.fromkeys(keys)))
+            student = replace(student, team=line[columns.team], section=line[columns.section])
             is_worksheet = columns.platform == "moodle"
             yield line, moodle.with_status(student, line, columns) if is_worksheet else student
         elif re.search(r"[^\W\d]", name) and (columns.ids or sum(map(bool, line.cells)) > 1):
@@ -101,12 +103,12 @@ def _has_unknown_header(columns: Columns) -> bool:
     return first.isalpha() and first.istitle() and not all(map(str.isalpha, rest))
 
 
-def _is_no_student(line: Line, columns: Columns) -> bool:
+def is_no_student(line: Line, columns: Columns) -> bool:
     """Staff, the platforms' test accounts, totals, and a header that is repeated."""
     return bool(
         line.cells == columns.header.cells
         or _STAFF.fullmatch(label(line[columns.role]))
-        or _NOT_A_PERSON.fullmatch(label(next(filter(None, line.cells))))
+        or _NOT_A_PERSON.fullmatch(label(next(filter(None, line.cells), "")))
         or any(line[at].endswith("_previewuser") for at in columns.logins)
     )
 

@@ -118,7 +118,8 @@ def _versions(
         if newest := next((h for h in helpers.values() if Moment.of(h) == now), None):
             gone_run = now.run if now.run > current.file.first_run else solution.gone_run
             yield replace(current, file=replace(current.file, gone_run=gone_run))
-            dated = replace(solution, time=newest.time, late=newest.late, first_run=now.run)
+            dated = replace(solution, time=newest.time, late=newest.late, late_by=newest.late_by)
+            dated = replace(dated, first_run=now.run)
             current = Submission(dated, _in_order(helpers))
     yield current
 

@@ -38,6 +38,7 @@ class MarksSheet(Struct, frozen=True):
     column: int
     maximum_text: str
     cells: list[Cell]
+    new_title: str = ""  # if the column is not there yet
 
     def __post_init__(self) -> None:
         if not self.maximum:
@@ -48,11 +49,13 @@ class MarksSheet(Struct, frozen=True):
 
     @property
     def platform(self) -> str:
-        return self.class_list.columns.platform
+        """Empty for a plain class list."""
+        platform = self.class_list.columns.platform
+        return platform if platform in ("moodle", "canvas") else ""
 
     @property
     def title(self) -> str:
-        return self.class_list.columns.header[self.column]
+        return self.new_title or self.class_list.columns.header[self.column]
 
     @property
     def maximum(self) -> float:
@@ -60,7 +63,8 @@ class MarksSheet(Struct, frozen=True):
 
     def decimal_mark(self) -> str:
         numbers = map(_NUMBER.fullmatch, [self.maximum_text, *(c.content for c in self.cells)])
-        return next((parts[2] for parts in numbers if parts and parts[2]), ".")
+        usual = "," if self.class_list.table.separator == ";" and not self.platform else "."
+        return next((parts[2] for parts in numbers if parts and parts[2]), usual)
 
 
 def number_in(cell: str) -> float | None:

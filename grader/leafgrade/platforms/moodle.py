@@ -76,14 +76,18 @@ def with_status(student: Student, line: Line, columns: Columns) -> Student:
     """The student with what the worksheet says of their submission."""
     status = _status(line, columns)
     says_late = bool(re.search(r"(?i)\blate\b", status))
+    how_late = _HOW_LATE.search(status)
+    late_by = how_late[0].strip(" -") if how_late else ""
     if says_late or re.match("(?i)submitted", status):
-        return replace(student, late=says_late, handed_in=True)
+        return replace(
+            student, late=says_late, late_by=late_by if says_late else "", handed_in=True
+        )
     if re.match("(?i)no submission|new", status):
         return student
     if re.match("(?i)draft|reopened", status):
         return replace(student, handed_in=True)
-    if _HOW_LATE.search(status):
-        return replace(student, late=True, handed_in=True)
+    if late_by:
+        return replace(student, late=True, late_by=late_by, handed_in=True)
     # In another language, only a date of change shows that there may be a submission.
     changed = any(_DATE.search(cell) for cell in line.cells[(columns.status or 0) + 1 :])
     on_time = bool(status) and ":" not in status

@@ -17,6 +17,7 @@ class Upload(Struct, frozen=True, kw_only=True):
     time: datetime | None = None
     serial: int = 0  # Canvas's attachment id, which grows with time
     late: bool | None = None
+    late_by: str = ""  # from Moodle's worksheet
     assignment: str = ""  # Brightspace's id for it
 
     @property

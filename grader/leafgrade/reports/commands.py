@@ -6,7 +6,8 @@ from pathlib import Path
 from leafgrade.model import Changes, LabInfo
 from leafgrade.notes import Decision
 from leafgrade.reports.notes import action, row_note
-from leafgrade.reports.text import number
+from leafgrade.reports.shell import command
+from leafgrade.reports.text import counted, number
 
 
 def demo_class_written(size: int, folder: Path) -> str:
@@ -22,7 +23,7 @@ def handout_written(skeleton: Path, solutions: Sequence[str]) -> Iterator[str]:
 def lab_started(name: str, course: Path, files: Sequence[Path]) -> Iterator[str]:
     yield "The lab works as it is. Make it yours by editing:"
     yield from (f"  {path}" for path in files)
-    yield f"Then check it with: leafgrade audit --lab {name} --course {course}"
+    yield f"Then check it with: {command('audit', '--lab', name, '--course', course.absolute())}"
 
 
 def audit_begun(lab: LabInfo, seeds: int) -> str:
@@ -50,9 +51,31 @@ def autograder_written(target: Path, lab: str, settings: Path | None, most: floa
     )
 
 
-def decision_logged(decision: Decision, changes: Changes) -> Iterator[str]:
-    yield f"Logged for {decision.srn}: {action(decision)}."
-    concerned = {srn.upper() for srn in (decision.srn, *decision.owners)}
+def decisions_logged(decisions: Sequence[Decision], changes: Changes) -> Iterator[str]:
+    yield from (f"Logged for {decision.srn}: {action(decision)}." for decision in decisions)
+    concerned = {srn.upper() for decision in decisions for srn in (decision.srn, *decision.owners)}
     for row in changes.standings.rows:
         if row.srn.upper() in concerned and row.score is None:
-            yield f"{row.srn} still needs a decision. {row_note(row.srn, row.notes)}"
+            needs = "a decision" if row.is_undecided else "hand marks"
+            yield f"{row.srn} still needs {needs}. {row_note(row, changes.standings.out)}"
+
+
+def sheet_entered(
+    entered: int, unchanged: int, kept: Sequence[str], unread: Sequence[str], changes: Changes
+) -> Iterator[str]:
+    yield f"Entered {counted(entered, 'row')}; {unchanged:,} said nothing new."
+    if kept:
+        yield (
+            f"Staff have since changed what this sheet gave {', '.join(kept)}. Those changes "
+            "stand, as the sheet's cells are as they were."
+        )
+    if unread:
+        yield f"These columns were not read: {', '.join(unread)}."
+    if waiting := sum(row.subtotal is not None for row in changes.standings.rows):
+        yield f"Still to mark by hand: {counted(waiting, 'row')}."
+
+
+def review_begun(out: Path, link: str) -> Iterator[str]:
+    yield f"Reviewing {out}. Open this link, and keep it from students:"
+    yield f"\n  {link}\n"
+    yield "Every change is saved as you make it. Ctrl-C stops."

@@ -8,7 +8,7 @@ from leafgrade.reports.notes import row_note
 from leafgrade.reports.text import counted, number
 
 HEADINGS = {
-    ExportCase.UNDECIDED: "Not exported: undecided. Settle these with `leafgrade override`",
+    ExportCase.UNDECIDED: "Not exported: undecided, or not yet marked by hand",
     ExportCase.CONFLICT: (
         "Not exported: the ids disagree. If this is the assignment's own sheet, give it to `grade` "
         "as --roster"
@@ -40,10 +40,10 @@ _MOODLE_ORDER = (
 )
 
 
-def export_summary(filling: FilledSheet, written: list[Path]) -> Iterator[str]:
+def export_summary(filling: FilledSheet, written: list[Path], out: str) -> Iterator[str]:
     for case, heading in HEADINGS.items():
         if remarks := [remark for remark in filling.remarks if remark.case is case]:
-            yield from (f"{heading} ({len(remarks)})", *_listed(map(_line, remarks)), "")
+            yield from (f"{heading} ({len(remarks)})", *_listed(_line(r, out) for r in remarks), "")
     sheet, same = filling.sheet, len(filling.marked) - filling.changed
     yield (
         f"Filled {filling.changed:,} of {counted(len(sheet.cells), 'row')} in {sheet.title!r}, "
@@ -55,7 +55,8 @@ def export_summary(filling: FilledSheet, written: list[Path]) -> Iterator[str]:
             f"The file was read as {encoding}. If the copy's header or names look wrong, save the "
             'file as "CSV UTF-8" and export again.'
         )
-    yield from (f"Upload to {sheet.platform.title()}:", *_listed(map(str, written)))
+    yield f"Upload to {sheet.platform.title()}:" if sheet.platform else "Written:"
+    yield from _listed(map(str, written))
     if sheet.platform == "moodle":
         yield _MOODLE_ORDER
 
@@ -65,15 +66,15 @@ def _listed(items: Iterable[str]) -> list[str]:
     return ["  " + item.replace("\n", " ") for item in items]
 
 
-def _line(remark: ExportRemark) -> str:
+def _line(remark: ExportRemark, out: str) -> str:
     who = remark.cell.student if remark.cell else remark.rows[0]
-    return ": ".join(filter(None, [f"{who.srn} {who.name}".strip(), _detail(remark)]))
+    return ": ".join(filter(None, [f"{who.srn} {who.name}".strip(), _detail(remark, out)]))
 
 
-def _detail(remark: ExportRemark) -> str:
+def _detail(remark: ExportRemark, out: str) -> str:
     content = remark.cell.content if remark.cell else ""
     if remark.case in _WITH_NOTES:
-        return row_note(remark.rows[0].srn, remark.rows[0].notes)
+        return row_note(remark.rows[0], out)
     if remark.case in (ExportCase.CONFLICT, ExportCase.OTHER_SRN, ExportCase.MAYBE_TEAM):
         rows = (" ".join(filter(None, [r.srn, r.name, *r.platform_ids[:1]])) for r in remark.rows)
         return f"graded as {' or '.join(rows)}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from textwrap import fill, indent
 
-from leafgrade.model import Explanation, FailingExample, LabInfo, Row, TopicInfo
+from leafgrade.model import Explanation, FailingExample, Row, Standings, TopicInfo
 from leafgrade.reports.findings import (
     HOW_TO_RUN,
     NO_EXAMPLE,
@@ -13,6 +13,7 @@ from leafgrade.reports.findings import (
     Feedback,
     Findings,
     ShownCause,
+    ShownComment,
     ShownCrash,
     ShownExample,
     TopicMark,
@@ -24,8 +25,8 @@ from leafgrade.reports.text import number, safe
 from leafgrade.runtime.student_code import StudentCode
 
 
-def feedback_text(lab: LabInfo, points: dict[str, float], row: Row, code: StudentCode) -> str:
-    return as_text(feedback_for(lab, points, row, code))
+def feedback_text(standings: Standings, row: Row, code: StudentCode) -> str:
+    return as_text(feedback_for(standings, row, code))
 
 
 def example_text(example: FailingExample, code: StudentCode) -> str:
@@ -34,11 +35,11 @@ def example_text(example: FailingExample, code: StudentCode) -> str:
 
 def explanation_text(explanation: Explanation) -> Iterator[str]:
     lab, code, (row,) = explanation.standings.lab, explanation.code, explanation.standings.rows
-    yield feedback_text(lab, explanation.standings.points, row, code)
+    yield feedback_text(explanation.standings, row, code)
     if helpers := [piece.file for piece in code.pieces if piece.file]:
         yield f"It was run with the helpers {', '.join(helpers)}."
     if row.notes:
-        yield f"Note for staff: {row_note(row.srn, row.notes)}"
+        yield f"Note for staff: {row_note(row, explanation.standings.out)}"
     elif row.result and row.result.version_needed:
         yield f"In a class, this file would wait for review. {row.result.version_needed}"
     if explanation.beyond_the_marks:
@@ -71,8 +72,15 @@ def topic_failure(explanation: Explanation, topic: TopicInfo) -> str:
 def as_text(feedback: Feedback) -> str:
     lines = [feedback.lab_title, f"Feedback for {feedback.student}", ""]
     lines += [f"Mark: {feedback.mark}"] if feedback.mark else []
-    lines += [*feedback.remarks, *(f"From course staff: {text}" for text in feedback.comments)]
+    lines += [*feedback.remarks, *feedback.sum, *map(_comment_text, feedback.comments)]
     return safe("\n".join([*lines, ""])) + _findings_text(feedback.findings)
+
+
+def _comment_text(comment: ShownComment) -> str:
+    if not comment.place:
+        return f"\nFrom course staff: {comment.text}"
+    quote = f"    {comment.code}\n" if comment.code else ""
+    return f"\n{comment.place}:\n{quote}From course staff: {comment.text}"
 
 
 @lru_cache(maxsize=512)
@@ -108,7 +116,7 @@ def _cause_text(position: int, cause: ShownCause) -> str:
     lines = [f"{position}. {cause.mistake.title}", _wrapped(cause.mistake.explanation, "   ")]
     lines += [_wrapped(later.title, "   It leads to: ") for later in cause.consequences]
     if cause.example:
-        lines += ["", indent("Seen in: " + _example_text(cause.example), "   ")]
+        lines += ["", f"Seen in: {_example_text(cause.example)}"]  # indented, it would not run
     return "\n".join(lines)
 
 

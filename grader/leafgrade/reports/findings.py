@@ -6,16 +6,19 @@ Students get these words, so they never draw on staff's notes or on another row.
 from msgspec import Struct
 
 from leafgrade.model import (
+    Comment,
     Crash,
     FailingExample,
     LabInfo,
     MistakeInfo,
     Result,
     Row,
+    Standings,
     Verdict,
 )
 from leafgrade.reports.notes import sentence
 from leafgrade.reports.text import number
+from leafgrade.reports.told import about_the_files, about_the_sum
 from leafgrade.runtime.student_code import StudentCode, title
 
 VERDICT_WORDS: dict[Verdict, str] = {
@@ -78,47 +81,63 @@ class Findings(Struct, frozen=True):
     def failed(self) -> bool:
         return not all(topic.passed for topic in self.topics)
 
+    @property
+    def lines(self) -> set[int | None]:
+        """Those at which the file stopped."""
+        examples = filter(None, [self.example, *(cause.example for cause in self.causes)])
+        crashes = [self.load_failure, *(example.crash for example in examples)]
+        return {crash.line for crash in crashes if crash}
+
+
+class ShownComment(Struct, frozen=True):
+    number: int
+    text: str
+    place: str = ""  # such as "Line 12 of cell 3"
+    line: int = 0  # unless its file no longer counts
+    code: str = ""
+
 
 class Feedback(Struct, frozen=True):
     lab_title: str
     student: str
-    mark: str  # such as "7 / 10"; empty while undecided
-    remarks: tuple[str, ...]
+    mark: str  # such as "7 / 10"; empty until it is final
+    remarks: tuple[str, ...]  # which file counted, and why
+    sum: tuple[str, ...] = ()  # how the mark is made up
     findings: Findings = Findings()
-    comments: tuple[str, ...] = ()  # from staff
+    comments: tuple[ShownComment, ...] = ()
 
 
-def feedback_for(lab: LabInfo, points: dict[str, float], row: Row, code: StudentCode) -> Feedback:
-    student = f"{row.srn} ({row.name})" if row.name else row.srn
-    if row.status == "needs-review":
+def feedback_for(standings: Standings, row: Row, code: StudentCode) -> Feedback:
+    lab, student = standings.lab, f"{row.srn} ({row.name})" if row.name else row.srn
+    if row.is_undecided:
         # Until someone decides, the file may be another student's.
         waiting = "Course staff need to look at this submission. Its mark and feedback will follow."
         return Feedback(lab.title, student, "", (waiting,))
-    mark = f"{number(row.score)} / {number(row.max_score)}"
-    findings = _findings(lab, points, row, row.result, code) if row.result else Findings()
+    findings = _findings(lab, standings.points, row, row.result, code) if row.result else Findings()
     for note in row.notes:
         if note.kind == "no-code":
             findings = Findings(ShownCrash(sentence(note)))
-    return Feedback(lab.title, student, mark, tuple(_remarks(row)), findings, tuple(row.comments))
+    waiting = "Your mark will follow when course staff have marked the rest by hand."
+    return Feedback(
+        lab.title,
+        student,
+        "" if row.score is None else f"{number(row.score)} / {number(row.max_score)}",
+        tuple(about_the_files(row)),
+        (*about_the_sum(row, standings), *([waiting] if row.score is None else [])),
+        findings,
+        tuple(shown_comment(comment, row, code) for comment in row.comments),
+    )
 
 
-def _remarks(row: Row) -> list[str]:
-    remarks = []
-    if row.status == "missing":
-        remarks.append("No file was received from you.")
-    if (
-        row.raw_score is not None
-        and (row.overridden or row.penalty or row.adjustment)
-        and row.result
-    ):
-        remarks.append(f"Your file earned {number(row.raw_score)}.")
-    if row.overridden:
-        remarks.append("Course staff set this mark.")
-    elif row.penalty:
-        remarks.append(f"A late penalty of {number(row.penalty)} was taken off.")
-    if row.adjustment:
-        remarks.append(f"Course staff adjusted the mark by {row.adjustment:+g}.")
-    return remarks
+def shown_comment(comment: Comment, row: Row, code: StudentCode) -> ShownComment:
+    if row.is_on_its_file(comment):
+        place, quote = code.place(comment.line, capital=True), code.line(comment.line)
+        return ShownComment(
+            comment.number, comment.text, place, comment.line, quote[:_LONGEST_QUOTE]
+        )
+    # Its line is not quoted, since that file may have turned out to be another student's.
+    place = "A line of a file that no longer counts" if comment.line else ""
+    return ShownComment(comment.number, comment.text, place)
 
 
 def _findings(

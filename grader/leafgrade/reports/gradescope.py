@@ -5,7 +5,7 @@ from typing import Any
 
 from leafgrade.grading.samples import SampleResult
 from leafgrade.intake.file import File
-from leafgrade.model import LabInfo, Row
+from leafgrade.model import LabInfo, Row, Standings
 from leafgrade.reports.feedback import example_text, feedback_text
 from leafgrade.reports.findings import VERDICT_WORDS
 from leafgrade.reports.notes import sentence
@@ -52,13 +52,15 @@ def marked(
     code: StudentCode,
     samples: Sequence[SampleResult],
     score: float,
+    days_late: int,
 ) -> Json:
     """`score` is the row's, or that of an earlier submission which stands."""
     assert row.result
     shown = [_sample(number, sample, code) for number, sample in enumerate(samples, 1)]
     if row.result.version_needed:
         return _awaiting_review(score, row.result.version_needed, shown)
-    feedback, lateness = feedback_text(lab, settings.points, row, code), _lateness(row, settings)
+    feedback = feedback_text(Standings(lab, settings.points, [row]), row, code)
+    lateness = _lateness(row, settings.late_percent(days_late))
     if row.result.load_failure:
         tests = [_test("Your file loads", False, feedback, "visible")]
         return _results(score, row.status, f"{row.srn} does not load. {lateness}", tests)
@@ -69,7 +71,7 @@ def marked(
         points = {"score": row.topic_scores[topic.id], "max_score": settings.points[topic.id]}
         tests.append(_test(topic.title, verdict == "passed", told, "after_published") | points)
     if score != row.score:
-        feedback = f"Your last on-time submission did better, so its mark stands.\n\n{feedback}"
+        feedback = f"An earlier submission did better, so its mark stands.\n\n{feedback}"
     tests.append(_test("Feedback", row.score == row.max_score, feedback, "after_published"))
     passed = sum(sample.outcome == "passed" for sample in samples)
     summary = (
@@ -79,12 +81,12 @@ def marked(
     return _results(score, row.status, summary, tests)
 
 
-def _lateness(row: Row, settings: Settings) -> str:
+def _lateness(row: Row, percent: float) -> str:
     """It is shown before the marks are published, so it holds none."""
     if row.has_note("late-penalty"):
         return (
-            f"It is late, which costs {settings.late_penalty_percent:g}% of the maximum mark. If "
-            "an on-time submission did better, its mark stands."
+            f"It is late, which costs {percent:g}% of the maximum mark. If "
+            "an earlier submission did better, its mark stands."
         )
     notes = (note for note in row.notes if note.kind in ("late-waived", "lateness-unknown"))
     return " ".join(map(sentence, notes))

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 
 from leafgrade.model import Row, Standings
 from leafgrade.reports.notes import row_note
@@ -12,40 +13,48 @@ from leafgrade.reports.text import number, safe
 _FORMULA_START = re.compile(r'(^|;)(?=[\s"]*[=+\-@])')
 
 
-def marks_csv(standings: Standings) -> str:
-    topics = [topic.id for topic in standings.lab.topics]
-    table = io.StringIO()
-    writer = csv.writer(table, lineterminator="\n")
-    writer.writerow(
+def header_line(standings: Standings) -> bytes:
+    return csv_line(
         [
             *("srn", "score", "max_score", "status", "mistakes", "note"),
             *("name", "raw_score", "penalty"),
-            *(f"topic:{topic}" for topic in topics),
-            *("file", "confined"),
+            *(f"topic:{topic.id}" for topic in standings.lab.topics),
+            *("file", "confined", "causes", "section"),
+            *standings.rubric,
         ]
     )
-    writer.writerows(_cells(row, topics) for row in standings.rows)
-    return table.getvalue()
 
 
-def _cells(row: Row, topics: list[str]) -> list[str]:
+def row_line(row: Row, standings: Standings) -> bytes:
     result = row.result
-    return [
-        _text(row.srn),
-        number(row.score),
-        number(row.max_score),
-        row.status,
-        _text(" ".join(result.mistakes)) if result else "",
-        _text(row_note(row.srn, row.notes)),
-        _text(row.name),
-        number(row.raw_score),
-        number(row.penalty),
-        *(number(row.topic_scores.get(topic)) for topic in topics),
-        _text(row.file),
-        ("yes" if result.confined else "no") if result else "",
-    ]
+    comments = (f'Comment: "{comment.text}"' for comment in row.comments)
+    return csv_line(
+        [
+            text_cell(row.srn),
+            number(row.score),
+            number(row.max_score),
+            row.status,
+            text_cell(" ".join(result.mistakes)) if result else "",
+            text_cell(" ".join(filter(None, [row_note(row, standings.out), *comments]))),
+            text_cell(row.name),
+            number(row.raw_score),
+            number(row.penalty),
+            *(number(row.topic_scores.get(topic.id)) for topic in standings.lab.topics),
+            text_cell(row.file),
+            ("yes" if result.confined else "no") if result else "",
+            text_cell(" ".join(cause.mistake for cause in result.causes)) if result else "",
+            text_cell(row.section),
+            *(number(row.rubric_scores.get(item)) for item in standings.rubric),
+        ]
+    )
 
 
-def _text(text: str) -> str:
+def csv_line(cells: Iterable[str]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(cells)
+    return line.getvalue().encode()
+
+
+def text_cell(text: str) -> str:
     """One line that a spreadsheet shows and does not compute."""
     return _FORMULA_START.sub(r"\1'", safe(text).replace("\n", " ").replace("\t", " "))

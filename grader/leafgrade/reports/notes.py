@@ -1,12 +1,13 @@
-"""Notes in words: what happened to a row, and the command that settles it."""
+"""Notes in words: what happened to a row, a file or a run."""
 
-import shlex
 from collections.abc import Iterable
 
+from leafgrade.model import Row
 from leafgrade.notes import Decision, Note, NoteKind
+from leafgrade.reports.advice import advice
 from leafgrade.reports.text import counted, safe
 
-# {0} and {1} are a note's figures. {override} and {why} begin and end a command to paste.
+# {0} and {1} are a note's figures. One with no words here has only its advice.
 _ON_ROWS: dict[NoteKind, str] = {
     "no-id": "It has no student id in its name.",
     "several-ids": "It has more than one student id in its name.",
@@ -20,69 +21,49 @@ _ON_ROWS: dict[NoteKind, str] = {
     "late-waived": "Late; the penalty is waived.",
     "late-penalty": "Late: {0:g} less a penalty of {1:g}.",
     "lateness-unknown": "Lateness is unknown, so nothing is taken off.",
+    "days-late": "Days late: {0:g}.",
+    "say-how-late": "It is late, and the platform does not say by how much. It earns {0:g}.",
     "on-time-counts": "The on-time attempt counts; a late one would give {0:g}.",
+    "earlier-attempt-counts": "An earlier attempt counts; the latest would give {0:g}.",
     "named-for-another": "Handed in a file named for {srns}.",
     "file-went-to-another": (
         "Its file has gone, and an identical one has come for {srns}. If you renamed it, override "
         "with --ignore."
     ),
     "may-belong-to": "It may belong to {either}.",
-    "say-whose": "Say whose it is: {override} --srn {likely_id} {why} (or --ignore to drop it).",
-    "name-the-members": (
-        "Give `grade` a --roster with a Group column, or name each member, or the one student "
-        "whose it is: {override} --srn REAL_ID --srn REAL_ID {why}"
-    ),
     "may-be-theirs": "The row {srns} may be theirs.",
     "may-be-in-team": "No file came under this id, but it may be in a team: settle {srns} first.",
     "may-be-left-out": "Their file could be in {file}, which `grade` left out.",
     "some-file-has-no-owner": "A file of no sure owner, as in the row {srns}, could be theirs.",
     "worksheet-shows-submission": (
-        "The worksheet shows a submission or a draft that is in no download. Download it and "
-        "grade it, or set a mark: {override} --score MARK {why}"
+        "The worksheet shows a submission or a draft that is in no download."
     ),
     "would-get": "{file} would get {0:g}.",
     "has-no-mark": "{file} has no mark yet.",
     "more-files": "There are {0:g} more.",
-    "choose-a-file": (
-        "Nothing says which counts. Choose one, such as: {override} --file {quoted_file} {why}"
-    ),
-    "two-accounts": (
-        "More than one account handed in under this id. Give the other student theirs: "
-        "{override} --file FILE --srn REAL_ID {why}"
-    ),
+    "choose-a-file": "Nothing says which counts.",
+    "two-accounts": "More than one account handed in under this id.",
     "not-read": "{file} was not read: {text}.",
-    "set-a-mark": (
-        "Grade a readable copy in its place, or set a mark: {override} --score MARK {why}"
-    ),
-    "not-graded-yet": "Not graded yet. Run `leafgrade grade` again to get its mark.",
-    "machine-fault": (
-        "The grader failed on it, not the student: {text}. Run `leafgrade grade` again to get its "
-        "mark."
-    ),
+    "not-graded-yet": "Not graded yet.",
+    "machine-fault": "The grader failed on it, not the student: {text}.",
     "did-not-load": "{text}{in_brackets}.",
     "no-code": "No .py file or notebook was handed in: {file} is {text}.",
-    "other-lab": (
-        "It is a solution to another lab, {text}. Grade the right file in its place, or set a "
-        "mark: {override} --score MARK {why}"
-    ),
-    "other-version": (
-        "{text} As it is, it earns {0:g}. Mend that in a copy, see what `leafgrade explain` gives "
-        "the copy, and set the mark: {override} --score MARK {why}"
-    ),
-    "helper-with-no-owner": (
-        "It imports {file}, which lies among other students' files. If that is theirs, give it to "
-        "them with --srn and grade again. If not: {override} --srn {quoted_row} {why}"
-    ),
-    "better-file": "{file} would get {0:g}. To count it: {override} --file {quoted_file} {why}",
+    "other-lab": "It is a solution to another lab, {text}.",
+    "other-version": "{text} As it is, it earns {0:g}.",
+    "helper-with-no-owner": "It imports {file}, which lies among other students' files.",
+    "better-file": "{file} would get {0:g}.",
     "better-on-other-version": "{file} might do better. {text}",
     "same-as-ignored": "Staff ignored an identical file in the row {srns}.",
-    "dismiss": "If all is well: {override} --srn {quoted_row} {why}",
     "override": "Override: {decision}.",
     "changed-since-override": "The submission has changed since the override.",
     "file-earns": "The file earns {0:g}.",
     "maximum-changed": "The maximum has changed since: it was set out of {0:g}.",
-    "repeat-or-undo": "Override it again, or take it back: {override} --undo {why}",
-    "confirm-or-undo": "If it still holds: {override} --srn {quoted_row} {why} (or else --undo).",
+    "unmarked": "Not marked yet: {srns}. So far it has {0:g}.",
+    "above-rubric": "The mark for {srns} is above the rubric's maximum. Mark it again.",
+    "changed-since-rubric": "The submission has changed since it was marked by hand.",
+    "rubric-since-set-mark": "Hand marks that came after the set mark have moved it by {0:+g}.",
+    "comment-on-replaced-file": "A comment is on a line of a file that no longer counts.",
+    "decision-waits": "A decision on it has not reached the marks yet. Try again shortly.",
 }
 _ON_FILES: dict[NoteKind, str] = {
     "not-code": "{text}",
@@ -126,40 +107,52 @@ _ON_RUNS: dict[NoteKind, str] = {
     "lateness-unknown-for": (
         "Lateness is unknown for {students}, so no penalty is taken. For Moodle, give the grading "
         "worksheet as --roster; for Blackboard, Brightspace or Gradescope, set `due` in "
-        "settings.toml; for loose files, use override --adjust."
+        "settings.toml; for loose files, use override --days-late."
     ),
     "unused-waivers": "No row has the id of these waivers: {srns}.",
-    "add-out": "Add `--out {file}` to the commands in the notes, or run them in that folder.",
     "edit-kept": "You had edited {file}. Your version is kept as {text}.",
     "being-graded": (
         "Another command is writing to this folder. These are the marks from before it began, and "
         "no absentee gets a 0."
+    ),
+    "logged-for-later": (
+        "Another command is writing to this folder. Decisions are kept, and reach marks.csv and "
+        "the feedback when it ends."
+    ),
+    "not-written": (
+        "{text}. Decisions are kept, so do not repeat them. Close the file in other programs and "
+        "check the disk; the next command or page then brings it up to date."
     ),
 }
 WORDS = _ON_ROWS | _ON_FILES | _ON_RUNS
 
 
 def sentence(note: Note, row: str = "") -> str:
-    return WORDS[note.kind].format(
+    return WORDS.get(note.kind, "").format(
         *note.figures,
         row=row,
-        quoted_row=shlex.quote(row),
         file=note.file,
-        quoted_file=shlex.quote(note.file),
         in_brackets=note.file and f" ({note.file})",
         text=note.text,
         srns=", ".join(note.srns),
         either=" or ".join(note.srns),
         students=counted(len(note.srns), "student"),
-        likely_id=shlex.quote(note.srns[0]) if note.srns else "REAL_ID",
-        decision=note.decision and f"{action(note.decision)} ({note.decision.reason})",
-        override=f"`leafgrade override {shlex.quote(row)}",
-        why="--reason WHY`",
+        decision=note.decision and _with_reason(note.decision),
     )
 
 
-def row_note(srn: str, notes: Iterable[Note]) -> str:
-    return " ".join(sentence(note, srn) for note in notes)
+def facts(row: Row) -> str:
+    return " ".join(filter(None, (sentence(note, row.srn) for note in row.notes)))
+
+
+def row_note(row: Row, out: str) -> str:
+    """The facts, and each command that would settle the row."""
+    parts = []
+    for note in row.notes:
+        parts.append(sentence(note, row.srn))
+        if settles := advice(note, row.srn, out):
+            parts.append(f"{settles.lead}: `{settles.command}`")
+    return " ".join(filter(None, parts))
 
 
 def file_reasons(reasons: Iterable[Note]) -> str:
@@ -169,20 +162,42 @@ def file_reasons(reasons: Iterable[Note]) -> str:
 def action(decision: Decision) -> str:
     if decision.undoes is not None:
         return f"decision {decision.undoes} undone"
-    name, owners = decision.file.rpartition("/")[2], " and ".join(decision.owners)
     actions = [
         "ignored" if decision.ignored else "",
-        f"{name or 'the file'} is {owners}'s" if owners else "",
-        f"{name} counts" if name and not owners else "",
+        _about_files(decision),
         "" if decision.score is None else f"mark set to {decision.score:g}",
+        *(f"{item} {mark:g}" for item, mark in decision.rubric),
         "" if decision.adjustment is None else f"mark adjusted by {decision.adjustment:+g}",
-        "comment added" if decision.comment else "",
+        f"due {decision.due:%Y-%m-%d %H:%M}" if decision.due else "",
+        "" if decision.days_late is None else f"{counted(decision.days_late, 'day')} late",
+        _about_a_comment(decision),
     ]
     return ", ".join(filter(None, actions))
 
 
-def overrides_log(log: list[Decision]) -> str:
-    lines = (
-        f"{d.number}. {d.made_at}  {d.made_by}  {d.srn}: {action(d)} ({d.reason})" for d in log
-    )
-    return "".join(f"{safe(line)}\n" for line in lines)
+def _about_files(decision: Decision) -> str:
+    # Two files can have one name, and one path can have had two files.
+    path = "/".join(decision.file.split("/")[-3:])
+    file = f"{path} [{decision.digest[:8]}]" if path and decision.digest else path
+    if decision.dismisses_a_flag and not file:
+        return "confirmed as it stands"
+    if decision.owners:
+        return f"{file or 'the file'} is {' and '.join(decision.owners)}'s"
+    return file and f"{file} counts"
+
+
+def _about_a_comment(decision: Decision) -> str:
+    if decision.rewords:
+        return "comment reworded" if decision.comment else "comment removed"
+    if decision.comment:
+        return "comment added to a line" if decision.line else "comment added"
+    return ""
+
+
+def _with_reason(decision: Decision) -> str:
+    return f"{action(decision)} ({decision.reason})" if decision.reason else action(decision)
+
+
+def log_line(decision: Decision) -> str:
+    who = f"{decision.number}. {decision.made_at}  {decision.made_by}  {decision.srn}"
+    return f"{safe(f'{who}: {_with_reason(decision)}')}\n"

@@ -27,12 +27,14 @@ class TopicRate(Struct, frozen=True):
 
 class CommonMistake(Struct, frozen=True):
     mistake: MistakeInfo
-    rows: list[Row]
+    rows: list[Row]  # in which it is a cause
+    as_consequence: int  # the further rows in which it only follows from another
 
 
 class Overview(Struct, frozen=True):
     statuses: dict[str, int]
     decisions: list[Row]  # those with no mark yet come first
+    unmarked: int  # rows that wait for hand marks alone
     max_score: float
     mean: float | None  # these three leave out missing and undecided rows
     median: float | None
@@ -47,11 +49,12 @@ class Overview(Struct, frozen=True):
 
 def overview_of(standings: Standings) -> Overview:
     rows = standings.rows
-    max_score = sum(standings.points.values())
+    max_score = standings.max_score
     scores = [row.score for row in rows if row.score is not None and row.status != "missing"]
-    ran = [(row, row.result) for row in rows if row.status == "graded" and row.result]
+    ran = [(row, row.result) for row in rows if row.has_run and row.result]
 
     passes: Counter[str] = Counter()
+    follows: Counter[str] = Counter()
     made_by = defaultdict(list)
     unrecognised = []
     for row, result in ran:
@@ -59,14 +62,18 @@ def overview_of(standings: Standings) -> Overview:
         passes.update(passed)
         for cause in result.causes:
             made_by[cause.mistake].append(row)
+            follows.update(cause.consequences)
         if len(passed) < len(result.verdicts) and not result.causes:
             unrecognised.append(row)
-    mistakes = [CommonMistake(m, made_by[m.id]) for m in standings.lab.mistakes if m.id in made_by]
+    seen = (mistake for mistake in standings.lab.mistakes if mistake.id in made_by)
+    mistakes = [
+        CommonMistake(mistake, made_by[mistake.id], follows[mistake.id]) for mistake in seen
+    ]
 
-    undecided = [row for row in rows if row.status == "needs-review"]
     return Overview(
         statuses=dict(Counter(row.status for row in rows).most_common()),
-        decisions=undecided + [row for row in rows if row.flagged and row.status != "needs-review"],
+        decisions=needing_decisions(rows),
+        unmarked=sum(row.subtotal is not None for row in rows),
         max_score=max_score,
         mean=round(fmean(scores), 2) if scores else None,
         median=round(median(scores), 2) if scores else None,
@@ -82,6 +89,16 @@ def overview_of(standings: Standings) -> Overview:
         unrecognised=unrecognised,
         unconfined=sum(not row.result.confined for row in rows if row.result),
     )
+
+
+def needing_decisions(rows: list[Row]) -> list[Row]:
+    """Those with no mark yet come first."""
+    return sorted((row for row in rows if row.needs_a_decision), key=lambda r: not r.is_undecided)
+
+
+def standing_of(row: Row) -> str:
+    """Its status, with the rows that only wait for hand marks told apart."""
+    return row.status if row.subtotal is None else "to-mark"
 
 
 def _bands(scores: list[float], max_score: float) -> list[Band]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from leafgrade.model import Row, SimilarGroup
+from leafgrade.model import SimilarGroup, Standings
+from leafgrade.reports.shell import command
 from leafgrade.similarity.groups import REFERENCE, Group
 
 
@@ -10,19 +11,21 @@ def worded(group: Group) -> SimilarGroup:
     return SimilarGroup(group.files, tuple(_evidence(group)))
 
 
-def still_true(groups: list[SimilarGroup], rows: list[Row]) -> Iterator[SimilarGroup]:
+def still_true(groups: list[SimilarGroup], standings: Standings) -> list[SimilarGroup]:
     """Each group without the files that have changed since, if two or more are left."""
-    current = {(row.srn, row.digest) for row in rows}
+    current = {(row.srn, row.digest) for row in standings.rows} if groups else set()
+    kept = []
     for group in groups:
         files = tuple(f for f in group.files if f.srn == REFERENCE or (f.srn, f.digest) in current)
         if len(files) == len(group.files):
-            yield group
+            kept.append(group)
         elif len(files) > 1:
             caution = (
                 f"This was found among {len(group.files):,} files, of which {len(files):,} still"
-                " count. Run `leafgrade similar` again to bring it up to date."
+                f" count. To bring it up to date: `{command('similar', '--out', standings.out)}`"
             )
-            yield SimilarGroup(files, (*group.evidence, caution))
+            kept.append(SimilarGroup(files, (*group.evidence, caution)))
+    return kept
 
 
 def _evidence(group: Group) -> Iterator[str]:

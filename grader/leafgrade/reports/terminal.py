@@ -7,6 +7,7 @@ from typing import NamedTuple
 from leafgrade.model import Changes, Row, SimilarGroup, Standings
 from leafgrade.reports.notes import row_note, sentence
 from leafgrade.reports.overview import Overview, overview_of
+from leafgrade.reports.shell import command
 from leafgrade.reports.text import counted, number
 
 _MOST_MISTAKES = 5
@@ -26,9 +27,10 @@ def grade_summary(changes: Changes, out: Path) -> Iterator[str | Section]:
     yield Section(standings.lab.title, _totals(standings, overview))
     yield Section("Pass rate by topic", _pass_rates(overview))
     yield Section("Commonest mistakes", _mistakes(overview))
-    yield Section("Needs your decision", _decisions(overview))
+    yield Section("Needs your decision", _decisions(overview, standings.out))
     written = {"marks": "marks.csv", "class report": "index.html", "for students": "feedback"}
     yield Section("Written", [f"{what:<13} {out / name}" for what, name in written.items()])
+    yield f"\nTo go through the class in a browser: {command('review', '--out', standings.out)}"
     yield from (f"\n{sentence(notice)}" for notice in changes.notices)
 
 
@@ -56,6 +58,8 @@ def _moves(changes: Changes) -> Section:
 def _mark(row: Row | None) -> str:
     if row is None:
         return "no row"
+    if row.subtotal is not None:
+        return f"{row.subtotal:g} so far"
     if row.score is None:
         return row.status
     return f"{row.score:g}" if row.status == "graded" else f"{row.score:g} ({row.status})"
@@ -70,6 +74,8 @@ def _totals(standings: Standings, overview: Overview) -> list[str]:
             f"Mean {number(overview.mean)} and median {number(overview.median)}"
             f" out of {number(overview.max_score)}; {overview.full_marks:,} with full marks"
         )
+    if overview.unmarked:
+        lines.append(f"{counted(overview.unmarked, 'row')} to mark by hand")
     if standings.ignored:
         lines.append(f"{counted(len(standings.ignored), 'file')} ignored; the report says why")
     if overview.unconfined:
@@ -90,9 +96,9 @@ def _mistakes(overview: Overview) -> list[str]:
     return [f"{len(common.rows):4}  {common.mistake.title}" for common in commonest]
 
 
-def _decisions(overview: Overview) -> list[str]:
+def _decisions(overview: Overview, out: str) -> list[str]:
     shown = overview.decisions[:_MOST_DECISIONS]
-    lines = [f"{row.srn}: {row_note(row.srn, row.notes)}" for row in shown]
+    lines = [f"{row.srn}: {row_note(row, out)}" for row in shown]
     if more := len(overview.decisions) - len(lines):
         lines.append(f"and {more:,} more in the class report")
     return lines

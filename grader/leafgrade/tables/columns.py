@@ -31,6 +31,14 @@ _TEAMS = (
     "(?:project|lab)?(?:team|group)(?:name|s)?|gr[ou]{1,2}pp?[aeo]?|groep|ryhmä|skupina|группа"
     "|小组|分组|群組|グループ|그룹"
 )
+_SECTIONS = (
+    "(?:course|class|lab)?(?:sections?|sec)(?:name|no|number|code)?|secci[oó]n|sektion",
+    "division|div|batch|tutorial(?:group)?|class",
+)
+_OUT_OF = re.compile(
+    r"(?i)(?:[(\[]|(?<!\d)/|out of|max(?:imum|points)?:?|total pts:) ?(\d{1,4}(?:[.,]\d+)?)"
+    r"(?: ?(?:marks?|points|pts))?(?:[)\]]|$|(?= score| weight|>))"
+)
 HEADER_WITHIN = 50  # rows that are not empty
 
 
@@ -42,6 +50,7 @@ class Columns(Struct, frozen=True):
     names: list[int]  # to be joined
     role: int | None
     team: int | None
+    section: int | None
     platform: str = ""  # whose export it is
     platform_id: int | None = None
     status: int | None = None  # of Moodle's submission
@@ -50,6 +59,16 @@ class Columns(Struct, frozen=True):
 def label(text: str) -> str:
     """A header without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", text.lower())
+
+
+def out_of(header: str) -> float | None:
+    """The maximum in a header such as "Viva (10)", "Mark /10" or "Lab [Total Pts: 10 Score]"."""
+    found = _OUT_OF.search(header)
+    return float(found[1].replace(",", ".")) if found else None
+
+
+def without_out_of(header: str) -> str:
+    return _OUT_OF.sub("", header)
 
 
 def headed(header: Line, *patterns: str) -> list[int]:
@@ -92,6 +111,7 @@ def columns_under(
         names=halves if len(halves) == 2 else whole or halves,
         role=first_headed(header, "roles?"),
         team=first_headed(header, _TEAMS),
+        section=first_headed(header, *_SECTIONS),
     )
 
 

@@ -53,14 +53,21 @@ class Table(Struct, frozen=True):
         """A row's cells just as they were saved."""
         return next(csv.reader(io.StringIO(line.text, newline=""), delimiter=self.separator))
 
+    def whole_cell(self, line: Line, column: int) -> str:
+        """However long it is, and with its characters as they were typed."""
+        text = io.StringIO(line.text, newline="")
+        return next(csv.reader(text, delimiter=self.separator, skipinitialspace=True))[
+            column
+        ].strip()
+
     def _with_cell(self, text: str, column: int, value: str) -> str:
         # The csv module would quote the other cells in its own way.
         body, separator = text.rstrip("\r\n"), re.escape(self.separator)
         cell = rf'((?: *"[^"]*(?:""[^"]*)*")?[^{separator}]*){separator}'
         cells = re.findall(cell, body + self.separator)
         cells += [""] * (column + 1 - len(cells))
-        quoted = self.separator in value or cells[column].startswith('"')
-        cells[column] = f'"{value}"' if quoted else value
+        quoted = self.separator in value or '"' in value or cells[column].startswith('"')
+        cells[column] = '"{}"'.format(value.replace('"', '""')) if quoted else value
         return self.separator.join(cells) + text[len(body) :]
 
 

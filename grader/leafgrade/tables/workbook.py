@@ -4,6 +4,7 @@ import csv
 import io
 import warnings
 import zipfile
+from datetime import datetime, time
 from typing import Any
 
 import openpyxl
@@ -49,6 +50,12 @@ def _as_csv(sheet: Any) -> str:
 def _shown(cell: Any) -> str:
     if cell.value is None:
         return ""
+    if isinstance(cell.value, datetime):
+        # A deadline lasts to the end of its day or minute, so give no more than the cell shows.
+        has_time = "h" in cell.number_format.lower() or cell.value.time() != time()
+        return f"{cell.value:%Y-%m-%d %H:%M}" if has_time else f"{cell.value:%Y-%m-%d}"
+    if type(cell.value) in (int, float) and "%" in cell.number_format:
+        return f"{cell.value * 100:g}%"
     if type(cell.value) in (int, float) and cell.value % 1 == 0:
         # An id such as 00123 is often the number 123 in the format 00000.
         digits = len(cell.number_format) if set(cell.number_format) == {"0"} else 0

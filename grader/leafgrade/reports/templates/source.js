@@ -1,43 +1,46 @@
-// Colours Python and numbers its lines. Text is only ever moved as text, never parsed as markup.
+// Colours Python. Text is only ever moved as text, never parsed as markup.
 const KINDS = ["comment", "string", "keyword", "literal"];
 const TOKEN = /(#.*)|("""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?)|\b(and|as|assert|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)\b|\b(None|True|False|\d[\w.]*)/g;
 const LONGEST_COLOURED = 100000;
 
-function element(tag, className, text) {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
-}
-
-function colour(code) {
-  const text = code.textContent;
+// The elements hold the lines of one text, and a string can run through several.
+function colour(elements) {
+  const text = elements.map((element) => element.textContent).join("\n");
+  if (text.length > LONGEST_COLOURED) return;
+  let at = 0;
   let done = 0;
-  code.replaceChildren();
-  for (const token of text.slice(0, LONGEST_COLOURED).matchAll(TOKEN)) {
-    const kind = KINDS[token.slice(1).findIndex(Boolean)];
-    code.append(text.slice(done, token.index), element("span", kind, token[0]));
+  function add(words, kind) {
+    words.split("\n").forEach((part, index) => {
+      if (index && elements.length > 1) at += 1;
+      else if (index) elements[at].append("\n");
+      const span = kind && Object.assign(document.createElement("span"), { className: kind });
+      span?.append(part);
+      elements[at].append(span ?? part);
+    });
+  }
+  for (const element of elements) element.replaceChildren();
+  for (const token of text.matchAll(TOKEN)) {
+    add(text.slice(done, token.index));
+    add(token[0], KINDS[token.slice(1).findIndex(Boolean)]);
     done = token.index + token[0].length;
   }
-  code.append(text.slice(done));
-}
-
-function numberLines(code) {
-  const stops = [...document.querySelectorAll("a[data-line]")].map((link) => +link.dataset.line);
-  const gutter = element("span", "gutter", "");
-  code.textContent.split("\n").forEach((_, index) => {
-    const line = index + 1;
-    const stopped = stops.includes(+code.dataset.first + index);
-    gutter.append(stopped ? element("mark", "", line + "\n") : line + "\n");
-  });
-  code.before(gutter);
+  add(text.slice(done));
 }
 
 function showCode(within) {
-  for (const code of within.querySelectorAll("code.python")) {
+  for (const code of within.querySelectorAll(":is(code.python, .listing):not(.coloured)")) {
     if (code.closest("details:not([open])")) continue;
-    code.classList.remove("python");
-    if (code.closest(".listing")) numberLines(code);
-    colour(code);
+    code.classList.add("coloured");
+    colour(code.matches(".listing") ? [...code.querySelectorAll(":scope > li > pre")] : [code]);
   }
 }
 
 showCode(document);
 document.addEventListener("toggle", (event) => showCode(event.target), true);
+
+// For browsers whose style sheets cannot open them on paper.
+addEventListener("beforeprint", () => {
+  const closed = [...document.querySelectorAll("details:not([open])")];
+  for (const details of closed) details.open = true;
+  addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
+});

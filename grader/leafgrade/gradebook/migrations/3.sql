@@ -1,0 +1,22 @@
+-- Format 3: hand marks, comments on lines, students' own deadlines, and sections.
+ALTER TABLE assignment ADD COLUMN published_decisions INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE assignment ADD COLUMN revision TEXT NOT NULL DEFAULT '';
+UPDATE assignment SET published_settings = '';
+
+ALTER TABLE roster ADD COLUMN section TEXT NOT NULL DEFAULT '';
+ALTER TABLE roster ADD COLUMN late_by TEXT NOT NULL DEFAULT '';
+ALTER TABLE files ADD COLUMN late_by TEXT NOT NULL DEFAULT '';
+
+ALTER TABLE decisions ADD COLUMN rubric JSON TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE decisions ADD COLUMN due TEXT;
+ALTER TABLE decisions ADD COLUMN days_late INTEGER;
+ALTER TABLE decisions ADD COLUMN line INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE decisions ADD COLUMN rewords INTEGER REFERENCES decisions;
+ALTER TABLE decisions ADD COLUMN sheet TEXT NOT NULL DEFAULT '';
+
+ALTER TABLE students ADD COLUMN section TEXT NOT NULL DEFAULT '';
+ALTER TABLE marks ADD COLUMN rubric_scores JSON TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE marks ADD COLUMN subtotal REAL;
+ALTER TABLE marks ADD COLUMN comments JSON TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE marks ADD COLUMN told JSON TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE marks ADD COLUMN rivals JSON TEXT NOT NULL DEFAULT '[]';

@@ -1,0 +1,55 @@
+"""The command that settles a note."""
+
+from typing import NamedTuple
+
+from leafgrade.notes import Note, NoteKind
+from leafgrade.reports.shell import command
+
+
+class Advice(NamedTuple):
+    lead: str
+    command: str
+
+
+_SET_A_MARK = "--score MARK"
+_CONFIRM = "--srn {row}"
+# The words before the command, and the options of `override`. With none, the command is `grade`.
+_ADVICE: dict[NoteKind, tuple[str, str]] = {
+    "say-whose": ("Say whose it is (or drop it with --ignore)", "--srn {likely_id}"),
+    "name-the-members": (
+        "Grade it with a --roster that has a Group column, or name each member, or the one "
+        "student whose it is",
+        "--srn REAL_ID --srn REAL_ID",
+    ),
+    "worksheet-shows-submission": ("Download it and grade it, or set a mark", _SET_A_MARK),
+    "choose-a-file": ("Choose one, such as", "--file {file}"),
+    "two-accounts": ("Give the other student theirs, such as", "--file {file} --srn REAL_ID"),
+    "set-a-mark": ("Grade a readable copy in its place, or set a mark", _SET_A_MARK),
+    "not-graded-yet": ("To get its mark", ""),
+    "machine-fault": ("To get its mark", ""),
+    "other-lab": ("Grade the right file in its place, or set a mark", _SET_A_MARK),
+    "other-version": (
+        "Mend that in a copy, see what the explain command gives the copy, and set the mark",
+        _SET_A_MARK,
+    ),
+    "helper-with-no-owner": (
+        "If that is theirs, give it to them with --srn and grade again. If not",
+        _CONFIRM,
+    ),
+    "better-file": ("To count it", "--file {file}"),
+    "say-how-late": ("Look it up on the platform, and say (0 is on time)", "--days-late DAYS"),
+    "dismiss": ("If all is well", _CONFIRM),
+    "repeat-or-undo": ("Override it again, or take it back", "--undo"),
+    "confirm-or-undo": ("Take it back with --undo or, if it still holds", _CONFIRM),
+}
+
+
+def advice(note: Note, row: str, out: str) -> Advice | None:
+    if note.kind not in _ADVICE:
+        return None
+    lead, options = _ADVICE[note.kind]
+    if not options:
+        return Advice(lead, command("grade", "--out", out))
+    likely_id = note.srns[0] if note.srns else "REAL_ID"
+    words = [word.format(row=row, file=note.file, likely_id=likely_id) for word in options.split()]
+    return Advice(lead, command("override", row, *words, "--reason", "WHY", "--out", out))

@@ -1,0 +1,1 @@
+"""The browser's face of the kit: an app for staff, on this machine only."""

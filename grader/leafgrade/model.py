@@ -275,6 +275,16 @@ class Changes(Struct, frozen=True):
     graded: int = 0  # submissions that were run
 
 
+class SheetRemarks(Struct):
+    """What a TA should know of a sheet that was entered. The lists after the first hold ids."""
+
+    unread: list[str]  # headers
+    unchanged: int = 0  # students of whom it says nothing new
+    replaced: list[str] = []  # it changed what came from elsewhere
+    outdated: list[str] = []  # it holds a value that staff have since corrected
+    emptied: list[str] = []  # it once filled a cell that is now empty
+
+
 class Explanation(Struct, frozen=True):
     """One submission's mark, with more than its feedback holds."""
 

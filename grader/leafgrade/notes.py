@@ -73,6 +73,7 @@ RowEvent = Literal[
     "other-version",
     "helper-with-no-owner",
     "better-file",
+    "given-and-set-aside",
     "better-on-other-version",
     "same-as-ignored",
     "dismiss",
@@ -101,6 +102,7 @@ Notice = Literal[
     "lateness-unknown-for",
     "unused-waivers",
     "edit-kept",
+    "edit-not-used",
     "being-graded",
     "logged-for-later",
     "not-written",
@@ -120,7 +122,7 @@ class Decision(Struct, frozen=True, kw_only=True):
     score: float | None = None
     max_score: float = 0  # the maximum at the time
     adjustment: float | None = None
-    rubric: tuple[tuple[str, float], ...] = ()  # items and their marks
+    rubric: tuple[tuple[str, float | None], ...] = ()  # items and their marks; None clears one
     due: datetime | None = None  # the student's own deadline
     days_late: int | None = None  # where the platform does not say
     comment: str = ""  # for the student

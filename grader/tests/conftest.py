@@ -1,8 +1,11 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
 from made_up_downloads import Assignment
+from playwright.sync_api import sync_playwright
+from running_app import FILES, ROSTER, RunningApp
 
 
 @pytest.fixture(scope="session")
@@ -35,3 +38,20 @@ def handouts(leafgrade, tmp_path_factory):
 @pytest.fixture
 def week(tmp_path):
     return Assignment(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def app(week):
+    """The review app, on a class of six with two rows to settle."""
+    week.take("class", FILES, ROSTER)
+    running = RunningApp(week.out)
+    yield running
+    running.stop()

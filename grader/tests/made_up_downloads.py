@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 from msgspec.structs import asdict
 
+from leafgrade.api.enter import enter
 from leafgrade.api.grade import grade
 from leafgrade.api.override import override
 from leafgrade.cli.screen import show
@@ -78,6 +79,10 @@ class Assignment:
         )
         show(changes_made(changes))
         return self._read(changes.standings)
+
+    def enter(self, content, name="sheet.csv", separate=False):
+        decided, self.remarks = enter(self.write(name, content), self.out, separate)
+        return self._read(decided.changes.standings)
 
     def set(self, text):
         self.write("out/settings.toml", text)

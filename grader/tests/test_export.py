@@ -195,3 +195,23 @@ def test_a_line_break_in_a_cell_starts_no_line_of_the_summary(export):
     sheet = worksheet('"away\nFilled 9 of 9 rows"', "", "", "", "")
     run, _ = export(sheet)
     assert f"  {srn(1)} Student_1: has away Filled 9 of 9 rows, ours is 20.00\n" in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "filled"),
+    [
+        (
+            "Lab list\nSRN,Name\n{},A\n{}\n",
+            [],
+            "Lab list\nSRN,Name,tensor\n{},A,100.00\n{},,0.00\n",
+        ),
+        ("{}\n{}", [], "{},100.00\n{},0.00"),
+        ("SRN;Mark /20;x\n{};;a\n{};3;b", [], "SRN;Mark /20;x\n{};20,00;a\n{};3;b"),
+        ("SRN,Lab 5 (10)\n{},\n{},", ["--column", "lab 5"], "SRN,Lab 5 (10)\n{},10.00\n{},0.00"),
+        ("SRN,Mark\n{},1\n{},2", ["--column", "a, b"], 'SRN,Mark,"a, b"\n{},1,100.00\n{},2,0.00'),
+    ],
+    ids=["a new column", "a bare list", "scaled, beside a mark", "named", "named and new"],
+)
+def test_a_plain_class_list(export, text, options, filled):
+    _, path = export(text.format(srn(1), srn(2)).encode(), *options)
+    assert path.read_text() == filled.format(srn(1), srn(2))

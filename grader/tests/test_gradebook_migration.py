@@ -124,7 +124,7 @@ def test_it_opens_with_every_row_decision_and_file(leafgrade, out):
     assert "Mark: 80 / 100" in said and "moved" not in said and "edited" not in said
     assert (table(out), contents(out, "contents")) == (rows, files)
     now = (out / "overrides.log").read_text()
-    assert re.sub(r"\S+/| \[\w{8}\]", "", now) == log and log.count("\n") == 8
+    assert re.sub(r"loose/| \[\w{8}\]", "", now) == log and log.count("\n") == 8
     assert "changed since" not in (out / "marks.csv").read_text()
     said = leafgrade("override", FIVE, "--undo", "--reason", "a slip", "--out", out).stdout
     assert f"{FIVE}: 0 (missing) -> 100" in said

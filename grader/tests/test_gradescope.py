@@ -235,6 +235,18 @@ def test_an_earlier_late_attempt_sets_no_floor(autograder):
     assert results["score"] == 4.5
 
 
+def test_days_late_count_and_the_rubric_is_left_to_gradescope(autograder):
+    settings = autograder.root / "source/settings.toml"
+    settings.write_text("late_penalty_percent_per_day = 10\n[rubric]\nviva = 10")
+    later, earlier = LATE.replace("21T", "23T"), [{"submission_time": LATE, "score": 89}]
+    try:
+        alone = autograder.run({"mine.py": RIGHT}, created_at=later)
+        again = autograder.run({"mine.py": RIGHT}, created_at=later, previous_submissions=earlier)
+    finally:
+        settings.write_text(SETTINGS)
+    assert (alone["score"], again["score"]) == (67, 89) and "costs 30%" in alone["output"]
+
+
 def test_a_notebook_and_its_helper(autograder):
     files = {"a.ipynb": notebook("!ls", "from mine import *", RIGHT.decode()), "mine.py": b"x = 1"}
     results = autograder.run(files)

@@ -1,11 +1,8 @@
 """The report pages, in Chromium."""
 
-import shutil
-
 import pytest
 from made_up_standings import CLASS, EXAMPLE, LAB, POINTS, SOURCE, class_of, files_of, graded, noted
 from msgspec.structs import replace
-from playwright.sync_api import sync_playwright
 
 from leafgrade.model import (
     Cause,
@@ -14,39 +11,33 @@ from leafgrade.model import (
     IgnoredFile,
     Node,
     Result,
+    Rival,
+    Row,
     SimilarFile,
     SimilarGroup,
     Standings,
 )
 
-CHROMIUM = shutil.which("chromium")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
 
 @pytest.fixture
 def visit(browser, tmp_path):
     """Opens one of a class's pages. It must log no error and fetch nothing but pages."""
-    page = browser.new_page()
-    faults = []
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", faults.append)
-    page.on("request", lambda request: request.is_navigation_request() or faults.append(request))
+    pages, faults = [], []
 
-    def visit(path, standings=CLASS, source=SOURCE):
+    def visit(path, standings=CLASS, source=SOURCE, **options):
         (tmp_path / "feedback").mkdir(exist_ok=True)
         for name, content in files_of(standings, source).items():
             (tmp_path / name).write_bytes(content)
+        pages.append(page := browser.new_page(**options))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("request", lambda asked: asked.is_navigation_request() or faults.append(asked))
         page.goto((tmp_path / path).as_uri())
         return page
 
     yield visit
-    page.close()
+    for page in pages:
+        page.close()
     assert faults == []
 
 
@@ -146,3 +137,82 @@ def test_long_words_do_not_widen_a_phones_page(visit, path):
     page = visit(path, hostile_class(), MARKUP.encode())
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_back_keeps_the_search_and_the_sort(visit):
+    page = visit("index.html")
+    page.fill("input", "graded")
+    page.click("th button:text('Mark')")
+    before = listed(page)
+    page.click("#students td a")
+    page.go_back()
+    assert listed(page) == before != sorted(before) and page.input_value("input") == "graded"
+
+
+def test_the_table_is_searched_by_title_and_bare_letters_and_filtered_by_section(visit):
+    rows = [replace(CLASS.rows[-1], name="Made-up Núñez", section="B"), *CLASS.rows[:-2]]
+    page = visit("index.html", replace(CLASS, rows=rows))
+    for words in ("nunez", "gradient is overwritten"):
+        page.fill("input", words)
+        assert listed(page) == ["WRONG"]
+    page.fill("input", "")
+    page.select_option("select", "B")
+    assert listed(page) == ["WRONG"]
+
+
+def test_a_mistake_is_counted_alike_in_the_list_and_the_table(visit):
+    stale = graded("STALE", Result({"add": "wrong"}, causes=(Cause("stale"),)))
+    page = visit("index.html", replace(CLASS, rows=[*CLASS.rows, stale]))
+    summary = page.locator("#mistakes summary:has-text('Old values')")
+    assert summary.locator("b").inner_text() == "1" and "in 1 more" in summary.inner_text()
+    page.fill("input", "stale")
+    assert listed(page) == ["STALE"]
+
+
+def test_rival_files_can_be_compared(visit):
+    rivals = tuple(Rival(name, name, "digest", 5) for name in ("a.py", "b.py"))
+    row = Row("TWO", "needs-review", None, 10, rivals=rivals)
+    page = visit("index.html", replace(CLASS, rows=[row], similar=[]))
+    page.click("text=Compare a.py with b.py")
+    assert page.locator(".compared td:visible:has-text('# mine')").count() == 2
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_lines_link_leads_to_that_numbered_line(visit, scripts):
+    page = visit("feedback/BROKEN.html", source=SOURCE * 50, java_script_enabled=scripts)
+    page.click("text=Line 4 of your file")
+    assert page.text_content("ol > li:nth-child(4):target") == "    return 1 / 0  # mine"
+
+
+@pytest.mark.parametrize("path", ["index.html", "feedback/WRONG.html"])
+def test_print_holds_what_is_closed_and_nothing_scrolls_or_is_dark(visit, path):
+    other = replace(EXAMPLE, script="its_own()" + " " * 300 + "end")
+    result = Result({"add": "wrong"}, causes=(Cause("stale", example=other),), example=EXAMPLE)
+    standings = replace(CLASS, rows=[*class_of(300).rows, graded("WRONG", result)])
+    page = visit(
+        path, standings, SOURCE + b"x" * 500, java_script_enabled=False, color_scheme="dark"
+    )
+    paper = "getComputedStyle(document.body).color"
+    assert page.evaluate(paper) == "rgb(227, 234, 229)"
+    page.emulate_media(media="print")
+    assert page.evaluate(paper) == "rgb(27, 37, 32)"
+    assert page.evaluate(
+        """[...document.querySelectorAll("pre, li, tr, section, section > div")].every(
+            (e) => e.closest("[hidden]") || (e.checkVisibility() && e.scrollWidth <= e.clientWidth)
+        )"""
+    )
+
+
+def test_no_character_reorders_a_page(visit):
+    row = graded("S1", Result({"add": "wrong"}, advisories=("a\u202eb",)), name="c\u202ed")
+    for path in ("index.html", "feedback/S1.html"):
+        content = visit(path, replace(CLASS, rows=[row]), "# e\u202ef".encode()).content()
+        assert "\u202e" not in content and "c\\u202ed" in content
+
+
+@pytest.mark.parametrize("lab", ["tensor", "engine", "modules", "conv"])
+def test_a_handout_fits_a_phone(browser, handouts, lab):
+    page = browser.new_page(viewport={"width": 360, "height": 700})
+    page.goto((handouts(lab) / "handout.html").as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.close()

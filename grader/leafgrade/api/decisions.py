@@ -20,6 +20,7 @@ from leafgrade.intake.names import row_id
 from leafgrade.intake.submissions import Submission
 from leafgrade.model import Row
 from leafgrade.notes import Decision
+from leafgrade.reports.text import some
 
 LAST = 0  # as `undoes`: the row's last decision
 LONGEST_COMMENT = 10_000
@@ -71,13 +72,10 @@ class Checker:
         """`seen` has the version of each row that the person was looking at."""
         rows = {srn: self._marks.rows.get(srn.upper()) for srn in seen}
         if changed := [srn for srn, row in rows.items() if not row or version_of(row) != seen[srn]]:
-            who = ", ".join(changed[:5]) + (
-                f" and {len(changed) - 5:,} more" if changed[5:] else ""
-            )
             raise UserError(
-                f"{who} changed after you opened this page, in another tab or by a command. It is "
-                "now shown as it stands, with your text kept. Look again, and save if it still "
-                "applies."
+                f"{some(changed)} changed after you opened this page, in another tab or by a "
+                "command. It is now shown as it stands, with your text kept. Look again, and save "
+                "if it still applies."
             )
 
     def has_row(self, srn: str) -> bool:
@@ -142,12 +140,17 @@ class Checker:
             if row and row.status == "missing" and not (row.rubric_scores or decision.rubric):
                 raise UserError(f"{decision.srn} has no mark to adjust. Set a mark instead.")
             decision = replace(decision, adjustment=adjustment)
-        if decision.days_late is not None:
+        if decision.days_late:
             _within("The days late", decision.days_late, 0, MOST_DAYS_LATE)
             if not row or not (row.file or row.rivals):
                 raise UserError(f"{decision.srn} has no file that could be late.")
+        if decision.due and (general := self._settings.due) and decision.due < general:
+            raise UserError(
+                f"A student's own deadline cannot be before the class's, {general:%Y-%m-%d %H:%M}. "
+                "Check the date, or make `due` in settings.toml the earliest one."
+            )
         rubric = (
-            (item, _within(f"A mark for {item}", mark, 0, self._most_for(item)))
+            (item, mark and _within(f"A mark for {item}", mark, 0, self._most_for(item)))
             for item, mark in decision.rubric
         )
         return replace(decision, rubric=tuple(rubric))

@@ -1,6 +1,8 @@
 """Takes in a whole sheet of hand marks, or none of it. Entering it again changes nothing."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -15,60 +17,80 @@ from leafgrade.intake.hand_ins import HandIn
 from leafgrade.intake.hand_marks import Entry, read_hand_marks
 from leafgrade.intake.members import as_text
 from leafgrade.intake.names import stem
+from leafgrade.model import SheetRemarks
 from leafgrade.notes import Decision
 from leafgrade.tables.numbers import typed_number, typed_whole_number
 
 T = TypeVar("T")
+_SPREADSHEETS_OWN = re.compile(r"0|#[A-Z/0]+[!?]?|=[A-Z(]\S*")  # such as #N/A
 
 
 class Entered(NamedTuple):
     decided: Decided
-    unchanged: int  # students for whom the sheet says nothing new
-    kept: list[str]  # those whose later changes outlast an unchanged cell
-    unread: list[str]  # headers
+    remarks: SheetRemarks
 
 
-def enter(path: Path, out: Path) -> Entered:
+def enter(path: Path, out: Path, separate: bool = False) -> Entered:
+    """If it is `separate`, its adjustments add to those that other sheets gave."""
     sheets: list[_Sheet] = []
 
     def checked(marks: ClassMarks) -> list[Decision]:
-        sheets.append(_Sheet(path, marks))
+        sheets.append(_Sheet(path, marks, separate))
         return sheets[-1].decisions
 
-    decided, sheet = OpenFolder(out).decide(checked), sheets[-1]
-    return Entered(decided, sheet.unchanged, list(sheet.kept), sheet.unread)
+    return Entered(OpenFolder(out).decide(checked), sheets[-1].remarks)
 
 
 class _Sheet:
-    def __init__(self, path: Path, marks: ClassMarks) -> None:
+    def __init__(self, path: Path, marks: ClassMarks, separate: bool) -> None:
         self._path, self._marks, self._checker = path, marks, Checker(marks)
         self._name = stem(as_text(path.stem))  # "viva (2).csv" is viva.xlsx again
+        self._is_separate = separate
         self._by_login = {id_: row.srn for row in marks.rows.values() for id_ in row.platform_ids}
-        entries, self.unread = read_hand_marks(path, marks.settings)
+        entries, unread = read_hand_marks(path, marks.settings)
         self.decisions: list[Decision] = []
-        self.unchanged = 0
-        self.kept: dict[str, None] = {}
-        self._seen: dict[str, Entry] = {}
-        problems = []
-        for entry in entries:
-            try:
-                self._take(entry)
-            except UserError as error:
-                problems.append(f"{path.name}, {entry.place}: {error}")
-        refuse_if_any(problems)
+        self.remarks = SheetRemarks(unread)
+        self._problems: list[tuple[int, str]] = []
+        joined: dict[str, tuple[int, Entry]] = {}
+        for order, entry in enumerate(entries):
+            with self._noting_problems(order, entry):
+                self._join(order, entry, joined)
+        for srn, (order, entry) in joined.items():
+            with self._noting_problems(order, entry):
+                self._take(entry.cells, self._checker.hand_in(srn))
+        refuse_if_any([problem for _, problem in sorted(self._problems)])
 
-    def _take(self, entry: Entry) -> None:
-        hand_in = self._whose(entry)
-        earlier = self._seen.setdefault(hand_in.owner.srn, entry)
-        if earlier.cells != entry.cells:
-            raise UserError(f"{hand_in.owner.srn} is also in {earlier.place}. Keep one row.")
-        if earlier is not entry:
-            return
-        news = self._news(self._draft(entry, hand_in), hand_in)
-        if news == Decision(srn=news.srn, reason=news.reason, sheet=news.sheet):
-            self.unchanged += 1
-        else:
+    @contextmanager
+    def _noting_problems(self, order: int, entry: Entry) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            self._problems.append((order, f"{self._path.name}, {entry.place}: {error}"))
+
+    def _join(self, order: int, entry: Entry, joined: dict[str, tuple[int, Entry]]) -> None:
+        """A student can have several rows, as in a sheet for each item, if they agree."""
+        if not any(entry.cells.values()):
+            if not (entry.student and self._checker.has_row(entry.student.srn)):
+                return
+        elif entry.spills:
+            raise UserError("It has more cells than the header. Put a cell with a comma in quotes.")
+        srn = self._whose(entry).owner.srn
+        _, first = joined.setdefault(srn, (order, entry))
+        for column, text in entry.cells.items():
+            if text and first.cells.get(column) not in (None, "", text):
+                raise UserError(f"{srn} has another {column} in {first.place}. Keep one.")
+            first.cells[column] = text or first.cells.get(column, "")
+
+    def _take(self, cells: dict[str, str], hand_in: HandIn) -> None:
+        own = [decision for decision in hand_in.decisions if decision.sheet == self._name]
+        if any(cells.get(column) == "" for decision in own for column in _columns_of(decision)):
+            self.remarks.emptied.append(hand_in.owner.srn)
+        filled = {column: text for column, text in cells.items() if text}
+        news = self._news(self._draft(filled, hand_in), hand_in)
+        if _columns_of(news):
             self.decisions.append(self._checker.one(news))
+        elif filled:
+            self.remarks.unchanged += 1
 
     def _whose(self, entry: Entry) -> HandIn:
         if not (student := entry.student):
@@ -77,8 +99,10 @@ class _Sheet:
         known = (srn for srn in (student.srn, *logins) if srn and self._checker.has_row(srn))
         return self._checker.hand_in(next(known, student.srn))
 
-    def _draft(self, entry: Entry, hand_in: HandIn) -> Decision:
-        cells = entry.cells
+    def _draft(self, cells: dict[str, str], hand_in: HandIn) -> Decision:
+        comment, days_late = cells.get("comment", ""), cells.get("days_late")
+        if _SPREADSHEETS_OWN.fullmatch(comment):
+            raise UserError(f"comment is {comment[:40]!r}, a formula's leavings. Clear the cell.")
         return Decision(
             srn=hand_in.owner.srn,
             reason=cells.get("reason") or f"from {self._path.name}",
@@ -90,24 +114,27 @@ class _Sheet:
             ),
             adjustment=typed_number("adjust", cells["adjust"]) if "adjust" in cells else None,
             due=deadline(cells["due"]) if "due" in cells else None,
-            days_late=typed_whole_number("days_late", cells["days_late"])
-            if "days_late" in cells
-            else None,
-            comment="\n".join(cells.get("comment", "").splitlines()),
+            days_late=typed_whole_number("days_late", days_late) if days_late else None,
+            comment="\n".join(comment.splitlines()),
         )
 
     def _news(self, draft: Decision, hand_in: HandIn) -> Decision:
-        """Without what is there already, or what this sheet said before staff changed it."""
+        """Without what is there already, or what staff have since corrected."""
 
         def if_new(value_of: Callable[[Decision], T | None]) -> T | None:
             said = [d for d in hand_in.decisions if value_of(d) is not None]
-            by_this_sheet = [value_of(d) for d in said if d.sheet == self._name]
             value = value_of(draft)
-            if value is None or (said and value_of(said[-1]) == value):
+            if value is None or not said:
+                return value
+            if value_of(said[-1]) == value:
                 return None
-            if by_this_sheet[-1:] == [value]:
-                self.kept[draft.srn] = None
+            # This sheet's last word, or else any that an old copy of marks.csv could hold.
+            outdated = [d for d in said if d.sheet == self._name][-1:] or said
+            if value in map(value_of, outdated):
+                self.remarks.outdated.append(draft.srn)
                 return None
+            if said[-1].sheet != self._name:
+                self.remarks.replaced.append(draft.srn)
             return value
 
         def mark_for(item: str) -> Callable[[Decision], float | None]:
@@ -126,15 +153,14 @@ class _Sheet:
         """A sheet's cell is the whole of that sheet's adjustment."""
         if draft.adjustment is None:
             return None
-        entered = [d for d in hand_in.decisions if d.sheet and d.adjustment is not None]
-        so_far = round(sum(d.adjustment or 0 for d in entered), 2)
-        further = round(draft.adjustment - so_far, 2)
-        if further and so_far and entered[-1].sheet != self._name:
+        entered = [d for d in hand_in.decisions if d.sheet and d.adjustment]
+        own = [d.adjustment or 0 for d in entered if d.sheet == self._name]
+        if draft.adjustment and entered and not (own or self._is_separate):
             raise UserError(
-                f"{draft.srn} has {so_far:+g} from the sheet {entered[-1].sheet}. To replace that, "
-                "give this file the same name. To add to it, use override --adjust."
+                f"{draft.srn} has an adjustment from the sheet {entered[-1].sheet}. If this is a "
+                "new version of that sheet, give it that name. If it should add, use --separate."
             )
-        return further or None
+        return round(draft.adjustment - sum(own), 2) or None
 
     def _with_new_comment(self, draft: Decision, hand_in: HandIn) -> Decision:
         row = self._marks.rows.get(draft.srn.upper())
@@ -143,3 +169,13 @@ class _Sheet:
         if not draft.comment or draft.comment in [*there, *(d.comment for d in earlier[-1:])]:
             return replace(draft, comment="")
         return replace(draft, rewords=earlier[0].number) if earlier else draft
+
+
+def _columns_of(decision: Decision) -> list[str]:
+    given = {
+        "adjust": decision.adjustment,
+        "comment": decision.comment or None,
+        "due": decision.due,
+        "days_late": decision.days_late,
+    }
+    return [*dict(decision.rubric), *(name for name, value in given.items() if value is not None)]

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from leafgrade.errors import UserError
 from leafgrade.gradebook.database import Busy
 from leafgrade.gradebook.decisions import in_force
-from leafgrade.gradebook.outputs import remove_outputs, write_outputs
+from leafgrade.gradebook.outputs import is_edited, remove_outputs, write_outputs
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.gradebook.whole_class import Rows, WholeClass
 from leafgrade.intake.hand_ins import HandIn
@@ -160,6 +160,8 @@ def current_marks(out: Path) -> Iterator[tuple[Gradebook, Changes]]:
             if not any(row.max_score for row in rows):
                 raise UserError(f"{out} has no marks yet. Run this when `grade` has finished.")
             rows, notices = list(_without_outdated_marks(rows, book)), [Note("being-graded")]
+        elif is_edited(book, "marks.csv"):
+            notices = [*notices, Note("edit-not-used", str(out / "marks.csv"))]
         standings = _standings(book, book.read_settings(), rows)
         yield book, Changes(standings, changes.moved if changes else [], notices)
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from leafgrade.errors import UserError
 from leafgrade.gradebook.outputs import write_keeping_earlier
 from leafgrade.gradebook.semester import Folder, Semester, Week, add_up
 from leafgrade.gradebook.store import holds_gradebook
+from leafgrade.model import Changes
 from leafgrade.reports.semester import semester_csv, semester_xlsx
 from leafgrade.tables.numbers import typed_number
 
@@ -32,13 +33,18 @@ def semester(
     weights: Sequence[str] = (),
     best: int | None = None,
     zero_unlisted: bool = False,
+    on_changes: Callable[[Changes], None] = lambda _changes: None,
 ) -> Semester:
-    """Each folder is a path, or WEEK=PATH; each weight is WEEK=N."""
+    """Each folder is a path, or WEEK=PATH; each weight is WEEK=N.
+
+    `on_changes` is told at once of marks that move, as after an edit to a folder's settings.
+    """
     if target.suffix.lower() not in _WRITERS or target.is_dir():
         raise UserError(f"--to is {target}. Give the name of a file that ends in .csv or .xlsx.")
     if target.name == "marks.csv" and holds_gradebook(target.parent):
         raise UserError(f"{target} holds one week's marks. Choose another name with --to.")
-    given = {os.path.realpath(each.folder.path): each for each in map(_read, folders)}
+    read = (_read(argument, on_changes) for argument in folders)
+    given = {os.path.realpath(each.folder.path): each for each in read}
     weeks = _weeks(list(given.values()))
     _weigh(weeks, weights)
     if best and best > len(weeks):
@@ -48,7 +54,7 @@ def semester(
     return joined
 
 
-def _read(argument: str) -> _Given:
+def _read(argument: str, on_changes: Callable[[Changes], None]) -> _Given:
     name, path = "", argument
     if "=" in argument and not holds_gradebook(argument):
         name, _, path = argument.partition("=")
@@ -59,6 +65,7 @@ def _read(argument: str) -> _Given:
         has_roster = bool(book.roster())
     if any(notice.kind == "being-graded" for notice in changes.notices):
         raise UserError(f"Another command is writing to {path}. Run this when it has finished.")
+    on_changes(changes)
     standings = changes.standings
     rows = [row for row in standings.rows if not row.lacks_an_owner]
     unowned = [row for row in standings.rows if row.lacks_an_owner]

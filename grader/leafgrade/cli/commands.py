@@ -168,7 +168,8 @@ def override(out: Path | None, **decision: Any) -> None:
 @commands.command()
 @argument("sheet", type=PATH)
 @out_option
-def enter(sheet: Path, out: Path | None) -> None:
+@option("--separate", is_flag=True, help="Its adjustments add to those of other sheets.")
+def enter(sheet: Path, out: Path | None, separate: bool) -> None:
     """Take in hand marks, comments and deadlines from a CSV or xlsx.
 
     SHEET has a column of ids, and any of: one for each rubric item, comment, adjust, due,
@@ -178,8 +179,8 @@ def enter(sheet: Path, out: Path | None) -> None:
     from leafgrade.reports.commands import sheet_entered
     from leafgrade.reports.terminal import changes_made
 
-    (logged, changes), unchanged, kept, unread = enter(sheet, output_folder(out))
-    show(sheet_entered(len(logged), unchanged, kept, unread, changes), changes_made(changes))
+    (logged, changes), remarks = enter(sheet, output_folder(out), separate)
+    show(sheet_entered(logged, remarks, changes.standings), changes_made(changes))
 
 
 @commands.command()
@@ -198,8 +199,10 @@ def semester(target: Path, **rest: Any) -> None:
     """
     from leafgrade.api.semester import semester
     from leafgrade.reports.semester import semester_summary
+    from leafgrade.reports.terminal import changes_made
 
-    show(semester_summary(semester(target=target, **rest), target))
+    joined = semester(target=target, on_changes=lambda made: show(changes_made(made)), **rest)
+    show(semester_summary(joined, target))
 
 
 @commands.command()

@@ -25,7 +25,14 @@ class Deadline:
         self._settings, self._files = settings, hand_in.files
         newest_first = hand_in.decisions[::-1]
         self.own = next((d.due for d in newest_first if d.due), None)
-        self._said = [d for d in newest_first if d.days_late is not None]
+        if self.own and settings.due and self.own <= settings.due:
+            self.own = None  # the whole class has since been given as long
+        self._said = []
+        for decision in newest_first:
+            if decision.days_late is not None:
+                self._said.append(decision)
+            if decision.due:  # what was said before it counted from another deadline
+                break
         self._is_waived = hand_in.owner.srn.upper() in settings.waivers
         self._has_penalty = bool(settings.late_percent(days=1))
         # Otherwise it is enough to know that a file is late.

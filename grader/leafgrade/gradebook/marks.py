@@ -148,6 +148,14 @@ class Marker:
                 return Note("better-file", name, figures=(other.score,)), other
             if other.result and (version := other.result.version_needed) and lost_marks:
                 return Note("better-on-other-version", file.path, text=version), other
+            # A mistyped id would otherwise make another student's file vanish.
+            was_given = any(d.owners and file.digest in d.digests for d in hand_in.decisions)
+            if (
+                was_given
+                and reason.kind == "not-named"
+                and file.digest != mark.submission.file.digest
+            ):
+                return Note("given-and-set-aside", file.path), other
         return None
 
 

@@ -66,6 +66,11 @@ def write_outputs(book: Gradebook, files: Iterable[tuple[str, bytes]]) -> list[t
     return kept
 
 
+def is_edited(book: Gradebook, path: str) -> bool:
+    there = _read(f"{book.out}/{path}")
+    return bool(there) and (path, digest_of(there or b"")) not in book.outputs_at([path])
+
+
 def remove_outputs(book: Gradebook, old: set[tuple[str, str]], current: set[str]) -> None:
     """Those of these versions whose path is no longer in use, unless the TA has edited them."""
     stale = {(path, digest) for path, digest in old if path not in current}

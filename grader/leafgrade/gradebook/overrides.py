@@ -16,32 +16,34 @@ def with_overrides(row: Row, hand_in: HandIn, rubric: dict[str, float]) -> Row:
     row = replace(row, rubric_scores=_hand_marks(decisions, rubric), comments=_comments(decisions))
     marked = next((d for d in reversed(decisions) if d.score is not None), None)
     lacks_owner = hand_in.owner.doubt and hand_in.files
-    hand_marks = sum(row.rubric_scores.values())
     if marked and not lacks_owner:
         row = _with_set_mark(row, marked)
-        # A set mark holds the hand marks that were there by then.
-        by_then = decisions[: decisions.index(marked) + 1]
-        hand_marks -= sum(_hand_marks(by_then, rubric).values())
-    if row.score is not None:
-        row = replace(row, score=max(round(row.score + hand_marks, 2), 0))
+    elif row.score is not None:
+        row = replace(row, score=round(row.score + sum(row.rubric_scores.values()), 2))
     adjustment = sum(d.adjustment or 0 for d in decisions if not marked or d.number > marked.number)
     row = _with_status(_adjusted(row, adjustment), rubric)
+    if marked and row.score is not None:
+        by_then = _hand_marks(decisions[: decisions.index(marked) + 1], rubric)
+        # It may have been meant as final, as for copying, or for the code alone.
+        if since := round(sum(row.rubric_scores.values()) - sum(by_then.values()), 2):
+            note = Note("rubric-since-set-mark", figures=(row.score, since, row.score + since))
+            row = replace(row.with_notes(note), status="needs-review", score=None)
 
     standing = [d for d in decisions if d.is_about_the_files or d.due]
     standing = [d for d in standing if d.score is None or d is marked]
     row = row.with_notes(*(Note("override", decision=decision) for decision in standing))
-    changes = list(_changes_since(row, hand_in, marked, round(hand_marks, 2)))
+    changes = list(_changes_since(row, hand_in, marked))
     if changes:
         # To repeat an adjustment would add it again.
         can_repeat = standing and not (adjustment or rubric or row.comments)
         advice = Note("repeat-or-undo" if can_repeat else "confirm-or-undo")
-        row = replace(row.with_notes(*changes, advice), flagged=True)
+        row = replace(row.with_notes(*changes, None if row.is_undecided else advice), flagged=True)
     return row
 
 
 def _hand_marks(decisions: Iterable[Decision], rubric: dict[str, float]) -> dict[str, float]:
     given = {item: mark for decision in decisions for item, mark in decision.rubric}
-    return {item: given[item] for item in rubric if item in given}
+    return {item: mark for item in rubric if (mark := given.get(item)) is not None}
 
 
 def _comments(decisions: Iterable[Decision]) -> tuple[Comment, ...]:
@@ -83,9 +85,7 @@ def _with_status(row: Row, rubric: dict[str, float]) -> Row:
     return row
 
 
-def _changes_since(
-    row: Row, hand_in: HandIn, marked: Decision | None, hand_marks_since: float
-) -> Iterator[Note]:
+def _changes_since(row: Row, hand_in: HandIn, marked: Decision | None) -> Iterator[Note]:
     """Each doubt lasts until staff confirm the row, or decide afresh."""
     decisions, now = hand_in.decisions, hand_in.newest_digests
     settled = max((at for at, d in enumerate(decisions) if d.settles_the_files), default=0)
@@ -101,8 +101,6 @@ def _changes_since(
     by_item = {item: d for d in recent for item, _ in d.rubric if item in row.rubric_scores}
     if any(d.digests and saw_other_files(d) for d in by_item.values()):
         yield Note("changed-since-rubric")
-    if row.overridden and hand_marks_since and any(d.rubric for d in recent[1:]):
-        yield Note("rubric-since-set-mark", figures=(hand_marks_since,))
     if marked and (recent[0].max_score or marked.max_score) != row.max_score:
         yield Note("maximum-changed", figures=(marked.max_score,))
     # Choosing another file is what strands a comment, so only a confirmation answers this.

@@ -60,7 +60,7 @@ class Week:
                 twice.append(f"  {marked[0][0].srn}: {places}")
         if twice:
             more = [f"  and {len(twice) - _MOST_NAMED:,} more"] if twice[_MOST_NAMED:] else []
-            advice = f"Drop one of each with override --ignore, or --undo a set mark. {mend}"
+            advice = f"{mend} If not, drop one of each with override --ignore or --undo."
             lead = f"Some students have two marks for {self.name}, so nothing was written:"
             raise UserError("\n".join([lead, *twice[:_MOST_NAMED], *more, advice]))
 

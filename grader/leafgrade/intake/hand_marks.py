@@ -10,7 +10,14 @@ from leafgrade.errors import UserError
 from leafgrade.intake.roster import is_no_student, students_in
 from leafgrade.model import Student
 from leafgrade.settings import Settings
-from leafgrade.tables.columns import HEADER_WITHIN, columns_under, label, out_of, without_out_of
+from leafgrade.tables.columns import (
+    HEADER_WITHIN,
+    columns_under,
+    header_of,
+    label,
+    out_of,
+    without_out_of,
+)
 from leafgrade.tables.table import Line, Table, read_tables
 
 # Besides the rubric's items, by their headers as `label` spells them.
@@ -29,11 +36,10 @@ _EMPTY = ("", "-", "\u2013", "\u2014")
 
 
 class Entry(NamedTuple):
-    """A row that says something."""
-
     place: str  # such as "row 7"
     student: Student | None  # None if the row has no id
-    cells: dict[str, str]  # by rubric item, or by one of the fields above
+    cells: dict[str, str]  # by rubric item, or by one of the fields above; they may be empty
+    spills: bool  # it has more cells than its header, as when a comma was typed in one
 
 
 class HandMarks(NamedTuple):
@@ -42,46 +48,75 @@ class HandMarks(NamedTuple):
 
 
 def read_hand_marks(path: Path, settings: Settings) -> HandMarks:
-    """A workbook can have a sheet for each section."""
+    """A workbook can have several sheets, and a sheet several tables, one below the other."""
+    entries: list[Entry] = []
+    unread: list[str] = []
     try:
         tables = read_tables(path)
-        found = [read for table in tables if (read := _read(table, settings, len(tables) > 1))]
-        if not found:
+        for table in tables:
+            sheet = f" of {table.sheet!r}" if tables[1:] else ""
+            for header, *body in _blocks(table, settings):
+                found = _read(table, header, body, sheet, settings)
+                entries += found.entries
+                unread += [f"{header!r}{sheet}" for header in found.unread]
+        if not entries:
             wanted = ", ".join([*settings.rubric, "comment", "adjust", "due"])
             rubric = "" if settings.rubric else " For hand marks, add a [rubric] to settings.toml."
-            raise UserError(f"no column is headed {wanted} or days_late. Head one so.{rubric}")
+            raise UserError(f"no students' column is headed {wanted} or days_late.{rubric}")
     except UserError as error:
         raise UserError(f"{path}: {error}") from None
-    unread = dict.fromkeys(header for each in found for header in each.unread)
-    return HandMarks([entry for each in found for entry in each.entries], list(unread))
+    return HandMarks(entries, list(dict.fromkeys(unread)))
 
 
-def _read(table: Table, settings: Settings, names_sheet: bool) -> HandMarks | None:
+def _blocks(table: Table, settings: Settings) -> list[list[Line]]:
+    """Each header with its rows. A row that repeats the ids' heading is a new header."""
     lines = [line for line in table.lines if any(line.cells)]
     # A title above the header can be an item's name, but it stands alone in its row.
     wide = [line for line in lines[:HEADER_WITHIN] if sum(map(bool, line.cells)) > 1]
-    header = max(wide, key=lambda line: len(list(_meanings(line, settings))), default=None)
-    fields = dict(_meanings(header, settings)) if header else {}
-    if not header or set(fields.values()) <= {"reason"}:
-        return None
+    first = header_of(wide, settings.srn_pattern)
+    if not (first.cells and dict(_meanings(first, settings))):
+        meant = (line for line in wide if dict(_meanings(line, settings)))
+        first = next(meant, first if first.cells else next(iter(wide), first))
+    known = dict(_meanings(first, settings))
+    headings = [cell for at, cell in enumerate(first.cells) if cell and at not in known][:1]
+    blocks: list[list[Line]] = []
+    for line in lines if first.cells else ():
+        has_id = any(map(settings.srn_pattern.fullmatch, line.cells))
+        is_header = not has_id and (
+            any(heading in line.cells for heading in headings)
+            or (header_of([line], settings.srn_pattern).cells and dict(_meanings(line, settings)))
+        )
+        if line is first or (blocks and is_header):
+            blocks.append([line])
+        elif blocks:
+            blocks[-1].append(line)
+    return blocks
+
+
+def _read(
+    table: Table, header: Line, body: list[Line], sheet: str, settings: Settings
+) -> HandMarks:
+    fields, pattern = dict(_meanings(header, settings)), settings.srn_pattern
     _refuse_doubtful_headers(header, fields, settings)
     # Without our own columns, since a comment can name another student.
-    others = [_without(line, fields) for line in lines]
-    columns = columns_under(_without(header, fields), others, settings.srn_pattern)
+    columns = columns_under(_without(header, fields), [_without(b, fields) for b in body], pattern)
+    known = {*fields, *columns.ids, *columns.logins, *columns.names, columns.section}
+    unread = [cell for at, cell in enumerate(header.cells) if cell and at not in known]
+    if set(fields.values()) <= {"reason"}:
+        return HandMarks([], unread)
     if not (columns.ids or columns.logins):
         raise UserError("no student ids were found. Give their column the header SRN.")
-    filled = {line.number: _cells(table, line, fields) for line in lines}
-    body = [line for line in columns.body if filled[line.number]]
-    found = students_in(body, columns, settings.srn_pattern)
-    students = {line.number: student for line, student in found}
-    sheet = f" of {table.sheet!r}" if names_sheet else ""
-    entries = [
-        Entry(f"row {line.number}{sheet}", students.get(line.number), filled[line.number])
-        for line in body
-        if not is_no_student(line, columns)
-    ]
-    known = {*fields, *columns.ids, *columns.logins, *columns.names, columns.section}
-    return HandMarks(entries, [c for at, c in enumerate(header.cells) if c and at not in known])
+    entries = []
+    # A title or a signature has no marks, and need not have an id.
+    listed = [b for b in columns.body if any(b[at] for at in columns.ids + columns.logins)]
+    students = {line.number: student for line, student in students_in(listed, columns, pattern)}
+    for line, rest in zip(body, columns.body):
+        cells, student = _cells(table, line, fields), students.get(line.number)
+        if student or (any(cells.values()) and not is_no_student(rest, columns)):
+            extra = [] if table.sheet else line.cells[len(header.cells) :]
+            spills = any(extra) or bool(extra and cells.get("comment"))
+            entries.append(Entry(f"row {line.number}{sheet}", student, cells, spills))
+    return HandMarks(entries, unread)
 
 
 def _meanings(header: Line, settings: Settings) -> Iterator[tuple[int, str]]:
@@ -117,8 +152,8 @@ def _without(line: Line, fields: dict[int, str]) -> Line:
 
 
 def _cells(table: Table, line: Line, fields: dict[int, str]) -> dict[str, str]:
-    return {
-        meaning: table.whole_cell(line, at) if meaning == "comment" else line[at]
-        for at, meaning in fields.items()
-        if line[at] not in _EMPTY
-    }
+    cells = dict.fromkeys(fields.values(), "")
+    for at, meaning in fields.items():
+        if line[at] not in _EMPTY:
+            cells[meaning] = table.whole_cell(line, at) if meaning == "comment" else line[at]
+    return cells

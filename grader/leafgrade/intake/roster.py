@@ -17,7 +17,9 @@ from leafgrade.tables.table import Line, read_tables
 
 _ID = re.compile(r"(?!(?i:n/a|tbd)$)\w[\w./+'-]{0,63}")
 _STAFF = re.compile("ta|teachingassistant|.*teacher|instructor|reader|grader|manager|observer")
-_NOT_A_PERSON = re.compile(r"(?:grand)?total(?:students)?\d*|count|average")
+_NOT_A_PERSON = re.compile(
+    r"(?:grand)?total(?:students)?\d*|count|average|median|max(?:imum)?(?:marks?|points)|outof"
+)
 
 
 def read_roster(path: Path, srn_pattern: re.Pattern[str]) -> list[Student]:

@@ -38,6 +38,7 @@ _ADVICE: dict[NoteKind, tuple[str, str]] = {
     ),
     "better-file": ("To count it", "--file {file}"),
     "say-how-late": ("Look it up on the platform, and say (0 is on time)", "--days-late DAYS"),
+    "rubric-since-set-mark": ("Say which is the final mark", _SET_A_MARK),
     "dismiss": ("If all is well", _CONFIRM),
     "repeat-or-undo": ("Override it again, or take it back", "--undo"),
     "confirm-or-undo": ("Take it back with --undo or, if it still holds", _CONFIRM),

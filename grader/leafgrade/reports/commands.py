@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from leafgrade.model import Changes, LabInfo
+from leafgrade.model import Changes, LabInfo, SheetRemarks, Standings
 from leafgrade.notes import Decision
 from leafgrade.reports.notes import action, row_note
 from leafgrade.reports.shell import command
-from leafgrade.reports.text import counted, number
+from leafgrade.reports.text import counted, number, some
 
 
 def demo_class_written(size: int, folder: Path) -> str:
@@ -61,17 +61,24 @@ def decisions_logged(decisions: Sequence[Decision], changes: Changes) -> Iterato
 
 
 def sheet_entered(
-    entered: int, unchanged: int, kept: Sequence[str], unread: Sequence[str], changes: Changes
+    decisions: Sequence[Decision], remarks: SheetRemarks, standings: Standings
 ) -> Iterator[str]:
-    yield f"Entered {counted(entered, 'row')}; {unchanged:,} said nothing new."
-    if kept:
-        yield (
-            f"Staff have since changed what this sheet gave {', '.join(kept)}. Those changes "
-            "stand, as the sheet's cells are as they were."
-        )
-    if unread:
-        yield f"These columns were not read: {', '.join(unread)}."
-    if waiting := sum(row.subtotal is not None for row in changes.standings.rows):
+    yield f"Entered {counted(len(decisions), 'row')}; {remarks.unchanged:,} said nothing new."
+    for srns, words in (
+        (remarks.replaced, "It replaced what was given elsewhere"),
+        (remarks.outdated, "Not entered, as staff have since corrected the value that it holds"),
+        (remarks.emptied, "A cell that it once filled is empty; that stands until override --undo"),
+    ):
+        if srns:
+            yield f"{words}: {some(list(dict.fromkeys(srns)))}."
+    if remarks.unread:
+        rubric = "" if standings.rubric else " Hand marks need a [rubric] in settings.toml."
+        yield f"These columns were not read: {', '.join(remarks.unread)}.{rubric}"
+    entered = {decision.srn for decision in decisions}
+    for row in standings.rows:
+        if row.srn in entered and row.is_undecided:
+            yield f"{row.srn} still needs a decision. {row_note(row, standings.out)}"
+    if waiting := sum(row.subtotal is not None for row in standings.rows):
         yield f"Still to mark by hand: {counted(waiting, 'row')}."
 
 

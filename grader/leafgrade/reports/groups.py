@@ -55,6 +55,8 @@ def earlier_comments(rows: Iterable[Row], like: Row | None) -> list[tuple[str, i
     fitting = set()
     for row in rows:
         for comment in row.comments:
+            if any(len(word) > 2 and word in comment.text for word in (row.srn, *row.name.split())):
+                continue  # it names its student
             uses[comment.text] += 1
             if causes and not causes.isdisjoint(causes_of(row)):
                 fitting.add(comment.text)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from leafgrade.model import Row
 from leafgrade.notes import Decision, Note, NoteKind
 from leafgrade.reports.advice import advice
-from leafgrade.reports.text import counted, safe
+from leafgrade.reports.text import counted, number, safe
 
 # {0} and {1} are a note's figures. One with no words here has only its advice.
 _ON_ROWS: dict[NoteKind, str] = {
@@ -52,6 +52,7 @@ _ON_ROWS: dict[NoteKind, str] = {
     "other-version": "{text} As it is, it earns {0:g}.",
     "helper-with-no-owner": "It imports {file}, which lies among other students' files.",
     "better-file": "{file} would get {0:g}.",
+    "given-and-set-aside": "Staff gave it {file}, but a file named with its id counts.",
     "better-on-other-version": "{file} might do better. {text}",
     "same-as-ignored": "Staff ignored an identical file in the row {srns}.",
     "override": "Override: {decision}.",
@@ -61,7 +62,10 @@ _ON_ROWS: dict[NoteKind, str] = {
     "unmarked": "Not marked yet: {srns}. So far it has {0:g}.",
     "above-rubric": "The mark for {srns} is above the rubric's maximum. Mark it again.",
     "changed-since-rubric": "The submission has changed since it was marked by hand.",
-    "rubric-since-set-mark": "Hand marks that came after the set mark have moved it by {0:+g}.",
+    "rubric-since-set-mark": (
+        "Its mark was set at {0:g}, and hand marks of {1:+g} came later. With them it would be "
+        "{2:g}."
+    ),
     "comment-on-replaced-file": "A comment is on a line of a file that no longer counts.",
     "decision-waits": "A decision on it has not reached the marks yet. Try again shortly.",
 }
@@ -111,6 +115,7 @@ _ON_RUNS: dict[NoteKind, str] = {
     ),
     "unused-waivers": "No row has the id of these waivers: {srns}.",
     "edit-kept": "You had edited {file}. Your version is kept as {text}.",
+    "edit-not-used": "You have edited {file}, which is never read. Use `override` or `enter`.",
     "being-graded": (
         "Another command is writing to this folder. These are the marks from before it began, and "
         "no absentee gets a 0."
@@ -166,7 +171,7 @@ def action(decision: Decision) -> str:
         "ignored" if decision.ignored else "",
         _about_files(decision),
         "" if decision.score is None else f"mark set to {decision.score:g}",
-        *(f"{item} {mark:g}" for item, mark in decision.rubric),
+        *(f"{item} {number(mark) or 'cleared'}" for item, mark in decision.rubric),
         "" if decision.adjustment is None else f"mark adjusted by {decision.adjustment:+g}",
         f"due {decision.due:%Y-%m-%d %H:%M}" if decision.due else "",
         "" if decision.days_late is None else f"{counted(decision.days_late, 'day')} late",
@@ -177,7 +182,7 @@ def action(decision: Decision) -> str:
 
 def _about_files(decision: Decision) -> str:
     # Two files can have one name, and one path can have had two files.
-    path = "/".join(decision.file.split("/")[-3:])
+    path = "/".join(decision.file.split("/")[-2:])
     file = f"{path} [{decision.digest[:8]}]" if path and decision.digest else path
     if decision.dismisses_a_flag and not file:
         return "confirmed as it stands"

@@ -93,12 +93,14 @@ def environment(*more_templates: Path) -> Environment:
 
 def _visible(value: object) -> object:
     """Escaping leaves the characters that would reorder the text around them."""
-    return safe(value) if type(value) is str and not value.isprintable() else value
+    if type(value) is not str or value.isprintable():
+        return value
+    return safe(value.replace("\r\n", "\n"))  # a browser ends a form's lines so
 
 
 @cache
 def assets(
-    styles: tuple[str | Path, ...], scripts: tuple[str | Path, ...], forms: str = "none"
+    styles: tuple[str | Path, ...], scripts: tuple[str | Path, ...], server: str = "none"
 ) -> Assets:
     style, script = (
         "".join((TEMPLATES / name).read_text("utf-8") for name in names)
@@ -106,7 +108,7 @@ def assets(
     )
     policy = (
         f"default-src 'none'; style-src {_allowed(style)}; script-src {_allowed(script)};"
-        f" img-src data:; base-uri 'none'; form-action '{forms}'"
+        f" img-src data:; base-uri 'none'; form-action '{server}'; connect-src '{server}'"
     )
     head = (
         '<meta charset="utf-8">\n'

@@ -7,10 +7,9 @@ from pathlib import Path
 from leafgrade.gradebook.semester import Record, Semester
 from leafgrade.reports.marks_csv import csv_line, text_cell
 from leafgrade.reports.terminal import Section
-from leafgrade.reports.text import counted, number, safe
+from leafgrade.reports.text import counted, number, safe, some
 
 Cell = str | float | None
-_MOST_NAMED = 10
 _WIDEST_COLUMN = 40
 
 
@@ -86,10 +85,18 @@ def semester_summary(semester: Semester, target: Path) -> Iterator[str | Section
         "No total: on no roster of the week. Add their section's folder, or --zero-unlisted",
         _with(semester, "not-listed"),
     )
-    folders = (folder for week in semester.weeks for folder in week.folders if folder.unowned)
+    folders = [folder for week in semester.weeks for folder in week.folders]
+    flagged = ((f.path, [row.srn for row in f.rows if row.flagged]) for f in folders)
+    yield Section(
+        "Flagged: worth a look", [f"{path}: {some(srns)}" for path, srns in flagged if srns]
+    )
     yield Section(
         "Left out: files of no sure owner",
-        [f"{folder.path}: {_some([row.srn for row in folder.unowned])}" for folder in folders],
+        [
+            f"{folder.path}: {some([row.srn for row in folder.unowned])}"
+            for folder in folders
+            if folder.unowned
+        ],
     )
 
 
@@ -99,9 +106,4 @@ def _with(semester: Semester, mark: str) -> list[str]:
         (week, [record.srn for record in waiting if record.marks[at] == mark])
         for at, week in enumerate(semester.weeks)
     )
-    return [f"{week.name}: {_some(srns)}" for week, srns in by_week if srns]
-
-
-def _some(srns: list[str]) -> str:
-    more = f" and {len(srns) - _MOST_NAMED:,} more" if srns[_MOST_NAMED:] else ""
-    return ", ".join(srns[:_MOST_NAMED]) + more
+    return [f"{week.name}: {some(srns)}" for week, srns in by_week if srns]

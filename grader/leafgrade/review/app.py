@@ -33,7 +33,7 @@ def make_app(folder: OpenFolder, secret: str) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_FORM, MAX_FORM_MEMORY_SIZE=LARGEST_FORM)
     styles = "page.css", "feedback.css", "staff.css", _OWN / "review.css"
-    own = assets(styles, ("source.js", _OWN / "review.js"), forms="self")
+    own = assets(styles, ("source.js", _OWN / "review.js"), server="self")
     templates = {n: environment(_OWN).get_template(f"{n}.html") for n in [*_PAGES, "problem"]}
 
     @app.before_request
@@ -62,6 +62,10 @@ def make_app(folder: OpenFolder, secret: str) -> Flask:
                 ticked=forms.rows_seen(request.form),
             )
         return text, 409 if problem else 200
+
+    @app.get(f"/{secret}/alive")
+    def alive() -> ResponseReturnValue:
+        return "", 204
 
     @app.errorhandler(UserError)
     @app.errorhandler(HTTPException)

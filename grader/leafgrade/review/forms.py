@@ -12,6 +12,7 @@ from leafgrade.dates import deadline
 from leafgrade.errors import UserError
 from leafgrade.model import Row
 from leafgrade.notes import Decision
+from leafgrade.reports.text import some
 from leafgrade.review.view import View
 from leafgrade.tables.numbers import typed_number, typed_whole_number
 
@@ -36,6 +37,8 @@ def save(folder: OpenFolder, form: Form, view: View) -> str:
     done = f"{decisions[0].number}-{decisions[-1].number}" if decisions else ""
     if then := form.get("then"):
         return view.again(srn=then, done=done)
+    if view.page == "student" and "undo" in form and len(decisions) == 1:
+        view = view.of(srn=decisions[0].srn)  # what is typed next is meant for them
     if view.page == "student":
         with folder.marks() as (marks, _):
             if view.get("srn").upper() not in marks.rows:  # its file went to its owner
@@ -70,8 +73,20 @@ def _decisions(form: Form, marks: ClassMarks) -> list[Decision]:
     if not seen:
         raise UserError("Tick at least one student.")
     checker.refuse_if_changed(seen)
-    rows = (marks.rows[srn.upper()] for srn in seen)
+    rows = [marks.rows[srn.upper()] for srn in seen]
+    _refuse_to_level(draft, rows)
     return checker.all_of(replace(draft, srn=row.srn, line=_line(form, row, marks)) for row in rows)
+
+
+def _refuse_to_level(draft: Decision, rows: list[Row]) -> None:
+    """One mark for a group should not wipe out marks that were given one by one."""
+    for item, mark in draft.rubric:
+        marked = [row for row in rows if row.rubric_scores.get(item, mark) != mark]
+        if marked and len({row.rubric_scores.get(item) for row in rows}) > 1:
+            raise UserError(
+                f"These already have another mark for {item}: {some([r.srn for r in marked])}. "
+                "Untick them, or change each on its own page."
+            )
 
 
 def rows_seen(form: Form) -> dict[str, str]:
@@ -107,15 +122,13 @@ def _draft(form: Form, marks: ClassMarks) -> Decision:
     )
 
 
-def _changed_items(form: Form, rubric: dict[str, float]) -> tuple[tuple[str, float], ...]:
+def _changed_items(form: Form, rubric: dict[str, float]) -> tuple[tuple[str, float | None], ...]:
     changed = []
     for key in (key for key in form if key.startswith("item:")):
         item, text = key.removeprefix("item:"), form[key].strip()
         if text == form.get(f"was:{item}", ""):
             continue
-        if not text:
-            raise UserError(f"To take back the mark for {item}, undo it in the history.")
-        changed.append((item, typed_number(item, text, out_of=rubric.get(item))))
+        changed.append((item, typed_number(item, text, out_of=rubric.get(item)) if text else None))
     return tuple(changed)
 
 

@@ -9,7 +9,7 @@ from leafgrade.api.decisions import version_of
 from leafgrade.api.marks import ClassMarks
 from leafgrade.gradebook.file_option import shortest_name
 from leafgrade.model import Row
-from leafgrade.notes import Decision
+from leafgrade.notes import Decision, NoteKind
 from leafgrade.reports import groups as grouping
 from leafgrade.reports.findings import feedback_for
 from leafgrade.reports.listing import as_given
@@ -23,6 +23,8 @@ _QUESTIONS_A_PAGE = 10
 _ROWS_A_PAGE = 100
 _MOST_FILES = 20
 _MOST_ABSENT = 500
+# Along with another row, or by grading again.
+_SETTLED_ELSEWHERE: list[NoteKind] = ["may-be-in-team", "some-file-has-no-owner", "not-graded-yet"]
 
 
 def frame(marks: ClassMarks, view: View) -> Context:
@@ -36,7 +38,11 @@ def frame(marks: ClassMarks, view: View) -> Context:
         "titles": titles | {grouping.UNRECOGNISED: "Cause not recognised"},
         "sections": sorted({row.section for row in standings.rows} - {""}),
         "questions": _questions(marks, view),
+        "ungraded": sum(row.has_note("not-graded-yet") for row in standings.rows if not row.result),
         "saved": saved,
+        "saved_row": marks.rows.get((saved[0].owners or [saved[0].srn])[0].upper())
+        if saved
+        else None,
         "in_force": marks.in_force,
         "code_of": marks.code_of,
         "causes_of": grouping.causes_of,
@@ -65,10 +71,10 @@ def students(marks: ClassMarks, view: View) -> Context:
 
 def student(marks: ClassMarks, view: View) -> Context:
     row = _row(marks, view.get("srn"))
-    rows, code = view.rows(marks, also=row), marks.code_of(row, row.digest)
-    at = next(at for at, other in enumerate(rows) if other is row)
+    code = marks.code_of(row, row.digest)
     hand_in = marks.everyone.hand_ins[row.srn.upper()]
     files = [submission for submission in hand_in.submissions if submission.digest][-_MOST_FILES:]
+    team = [srn.upper() for srn in hand_in.owner.team if srn.upper() != row.srn.upper()]
     behaviour = grouping.behaviour_of(row)
     alike = (other for other in marks.standings.rows if grouping.behaviour_of(other) == behaviour)
     return {
@@ -78,14 +84,31 @@ def student(marks: ClassMarks, view: View) -> Context:
         "pieces": [(first, title(piece)) for first, piece in zip(code.first_lines, code.pieces)],
         # Staff see what is known of an undecided row too.
         "feedback": feedback_for(marks.standings, replace(row, status="graded"), code),
-        "position": (at + 1, len(rows)),
-        "previous": rows[at - 1] if at else None,
-        "next": rows[at + 1] if at + 1 < len(rows) else None,
+        **_neighbours(marks, view, row),
+        "team": [marks.rows[srn] for srn in team if srn in marks.rows],
         "files": [(shortest_name(file, hand_in.submissions), file) for file in files],
         "history": _history(marks, row, hand_in.decisions),
         "alike": sum(1 for _ in alike) if behaviour else 0,
         "absent": _absent(marks) if row.needs_a_decision else [],
         "earlier": grouping.earlier_comments(marks.standings.rows, like=row),
+    }
+
+
+def _neighbours(marks: ClassMarks, view: View, row: Row) -> Context:
+    """A save can take a student out of the filter, yet Previous should lead back to them."""
+    since = min(view.number("since") or len(marks.log) + 1, len(marks.log) + 1)
+    matching = {other.srn for other in view.matching(marks)}
+    kept = matching | {row.srn} | {decision.srn for decision in marks.log[since - 1 :]}
+    rows = view.in_order([other for other in marks.standings.rows if other.srn in kept])
+    at = next(at for at, other in enumerate(rows) if other is row)
+    before, after = rows[:at], [other for other in rows[at + 1 :] if other.srn in matching]
+    is_queue = view.get("unmarked") or view.get("status") == "to-mark"
+    skipped = [other for other in before if other.srn in matching] if is_queue else []
+    return {
+        "since": since,
+        "position": (at + 1, at + 1 + len(after)),
+        "previous": before[-1] if before else None,
+        "next": next(iter(after or skipped), None),
     }
 
 
@@ -135,6 +158,7 @@ def log(marks: ClassMarks, view: View) -> Context:
 def _questions(marks: ClassMarks, view: View) -> list[Row]:
     """A file with no owner has no section, so every section sees it."""
     rows, section = needing_decisions(marks.standings.rows), view.get("section")
+    rows = [row for row in rows if row.lacks_an_owner or not row.has_note(*_SETTLED_ELSEWHERE)]
     return [row for row in rows if not section or row.section in (section, "")]
 
 

@@ -14,6 +14,8 @@ from leafgrade.reports.groups import behaviour_of, causes_of
 from leafgrade.reports.overview import standing_of
 
 T = TypeVar("T")
+_ACCENTS = "".join(map(chr, range(0x300, 0x370)))
+_BARE = str.maketrans("łøđ\u0131\u2019", "lodi'", _ACCENTS)
 FILTERS = ("section", "status", "cause", "like", "unmarked", "q")
 
 
@@ -21,7 +23,7 @@ FILTERS = ("section", "status", "cause", "like", "unmarked", "q")
 def _plain(text: str) -> str:
     """So that nunez finds Núñez."""
     letters = unicodedata.normalize("NFKD", text).casefold()
-    return letters if letters.isascii() else re.sub("[\u0300-\u036f]", "", letters)
+    return letters if letters.isascii() else letters.translate(_BARE)
 
 
 _SORTS: dict[str, Callable[[Row], Any]] = {
@@ -41,6 +43,10 @@ class View:
     def get(self, key: str) -> str:
         return self._address.get(key, "")
 
+    def number(self, key: str) -> int:
+        """0 if there is none."""
+        return int(self.get(key)) if re.fullmatch("[0-9]{1,9}", self.get(key)) else 0
+
     def link(self, page: str, **changes: object) -> str:
         """To another page, among the same students."""
         return _link(page, self.place | changes)
@@ -49,14 +55,22 @@ class View:
         """To another page, among all of the section."""
         return _link(page, {"section": self.get("section"), **values})
 
+    def of(self, **changes: str) -> "View":
+        return View(self.page, self._address | changes)
+
     def again(self, **changes: object) -> str:
         return _link(self.page, self._address | {"done": ""} | changes)
 
-    def rows(self, marks: ClassMarks, also: Row | None = None) -> list[Row]:
-        """`also` keeps its place in the order, even if a save took it out of the filter."""
+    def rows(self, marks: ClassMarks) -> list[Row]:
+        return self.in_order(self.matching(marks))
+
+    def matching(self, marks: ClassMarks) -> list[Row]:
         rows = marks.standings.rows
         for test in self._tests(marks):
-            rows = [row for row in rows if row is also or test(row)]
+            rows = list(filter(test, rows))
+        return rows
+
+    def in_order(self, rows: list[Row]) -> list[Row]:
         key = _SORTS.get(self.get("sort").removeprefix("-"))
         return sorted(rows, key=key, reverse=self.get("sort")[0] == "-") if key else rows
 
@@ -87,8 +101,7 @@ class View:
 class Paged(Generic[T]):
     def __init__(self, items: Sequence[T], view: View, size: int) -> None:
         self.total, self.last = len(items), max(1, math.ceil(len(items) / size))
-        asked = re.fullmatch(r"[1-9][0-9]{0,8}", view.get("page"))
-        self.number = min(int(asked[0]), self.last) if asked else 1
+        self.number = min(view.number("page") or 1, self.last)
         self.first = (self.number - 1) * size + 1
         self.items = items[self.first - 1 : self.first - 1 + size]
 

@@ -14,8 +14,8 @@ def typed_number(what: str, text: str, out_of: float | None = None) -> float:
     """Such as 7.5, 7,5 or -2. Where it is out of 10, 7.5/10 will do too."""
     parts = _NUMBER.fullmatch(text.strip()[:100])
     if not parts or (parts["most"] and _value(parts["most"]) != out_of):
-        wanted = f"a number from 0 to {out_of:g}" if out_of else "a number"
-        raise UserError(f"{what} is {text[:40]!r}. Make it {wanted}, or leave it empty.")
+        wanted = f"a number from 0 (as for an absentee) to {out_of:g}" if out_of else "a number"
+        raise UserError(f"{what} is {text[:40]!r}. Make it {wanted}.")
     value = _value(parts["value"])
     return value if parts["sign"] in ("", "+") or not value else -value
 

@@ -91,7 +91,8 @@ def read_tables(path: Path) -> list[Table]:
             "it is neither text nor an xlsx workbook. Open it in a spreadsheet and save it as "
             '"CSV UTF-8" or xlsx.'
         )
-    table = _parse(text, max(_SEPARATORS, key=lambda mark: _share_split(text, mark)))
+    shares = {separator: _share_split(text, separator) for separator in _SEPARATORS}
+    table = _parse(text, max(shares, key=shares.__getitem__) if any(shares.values()) else ",")
     is_unicode = decoded.encoding.startswith("utf")
     return [table if is_unicode else replace(table, guessed_encoding=decoded.encoding)]
 

@@ -21,8 +21,12 @@ def sheets_as_csv(data: bytes) -> list[tuple[str, str]]:
                 raise UserError(f"unpacked, {TOO_BIG}")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions that we do not read
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return [(s.title, _as_csv(s)) for s in book.worksheets if s.sheet_state == "visible"]
+            values, formulas = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed)
+                for computed in (True, False)
+            )
+            visible = (sheet for sheet in values.worksheets if sheet.sheet_state == "visible")
+            return [(sheet.title, _as_csv(sheet, formulas[sheet.title])) for sheet in visible]
     except UserError:
         raise
     except Exception:  # openpyxl has no error type of its own for a damaged file
@@ -32,24 +36,26 @@ def sheets_as_csv(data: bytes) -> list[tuple[str, str]]:
         ) from None
 
 
-def _as_csv(sheet: Any) -> str:
-    sheet.reset_dimensions()  # some programs state a wrong size
+def _as_csv(sheet: Any, formulas: Any) -> str:
+    for each in (sheet, formulas):
+        each.reset_dimensions()  # some programs state a wrong size
     text = io.StringIO()
     writer = csv.writer(text)
     cells = 0
-    for number, row in enumerate(sheet.iter_rows(), 1):
+    for number, (row, typed) in enumerate(zip(sheet.iter_rows(), formulas.values), 1):
         cells += len(row)
         if number > MAX_LINES or cells > MAX_CELLS or text.tell() > MAX_BYTES:
             raise UserError(TOO_BIG)
-        shown = list(map(_shown, row))
+        shown = list(map(_shown, row, typed))
         writer.writerow(shown if any(shown) else ())
     # Formatting alone can stretch a sheet to its last row.
     return text.getvalue().rstrip("\r\n") + "\r\n"
 
 
-def _shown(cell: Any) -> str:
+def _shown(cell: Any, as_typed: object) -> str:
     if cell.value is None:
-        return ""
+        # A formula that no spreadsheet has yet worked out must not pass for an empty cell.
+        return as_typed if isinstance(as_typed, str) and cell.data_type == "n" else ""
     if isinstance(cell.value, datetime):
         # A deadline lasts to the end of its day or minute, so give no more than the cell shows.
         has_time = "h" in cell.number_format.lower() or cell.value.time() != time()

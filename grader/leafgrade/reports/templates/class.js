@@ -6,7 +6,9 @@ const filters = document.querySelector(".filters");
 const showAll = document.querySelector("#show-all");
 const view = new URLSearchParams(location.search);
 
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const BARE = { ł: "l", ø: "o", đ: "d", ı: "i", ß: "ss", "’": "'" }; // they have no accent to drop
+const plain = (text) =>
+  text.normalize("NFKD").toLowerCase().replace(/\p{M}|[łøđıß’]/gu, (mark) => BARE[mark] ?? "");
 const rows = [...body.rows].map((row) => {
   const cells = [...row.cells].slice(0, -1).map((cell) => plain(cell.textContent.trim()));
   return { row, cells, text: `${cells.join(" ")} ${row.dataset.causes}` };

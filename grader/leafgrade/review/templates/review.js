@@ -7,13 +7,25 @@ const line = one("#line");
 // Typed text is not left behind unasked, and a double click does not save twice.
 const typedIn = new Set(one("#problem") && comment?.value ? [comment.form] : []);
 let sent = null;
+let cleared = null;
 document.addEventListener("input", ({ target }) => {
   if (target.form?.method === "post" && target.type !== "checkbox") typedIn.add(target.form);
 });
-document.addEventListener("submit", (event) => {
-  if (sent) event.preventDefault();
-  sent = event.target;
-  setTimeout(() => (sent = null), 1500);
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form.method !== "post" || form === cleared) return;
+  event.preventDefault();
+  if (sent) return;
+  sent = form;
+  // If the app has stopped, the browser's own error page would take the text away.
+  const isThere = await fetch("alive").then((reply) => reply.ok, () => false);
+  one("#unreachable").hidden = isThere;
+  if (isThere) {
+    cleared = form;
+    form.requestSubmit(event.submitter);
+    cleared = null;
+  }
+  setTimeout(() => (sent = null), isThere ? 1500 : 0);
 });
 addEventListener("beforeunload", (event) => {
   const holdsText = (form) => all("textarea, input:not([type])", form).some(
@@ -62,6 +74,11 @@ if (line) {
   one("#source").addEventListener("click", ({ target }) => {
     if (!target.matches(".listing > li")) return;
     const wasChosen = target.matches(".chosen");
+    const isAboutAnother = !wasChosen && line.value && comment.value.trim();
+    if (isAboutAnother && confirm(`Save your comment on line ${line.value} first? Cancel moves it here.`)) {
+      sessionStorage.nextLine = target.id;
+      return line.form.requestSubmit(one("#stay"));
+    }
     line.form.piece.value = target.parentElement.dataset.first;
     line.value = wasChosen ? "" : [...target.parentElement.children].indexOf(target) + 1;
     showChosenLine();
@@ -71,6 +88,18 @@ if (line) {
     field.addEventListener("input", () => showChosenLine()?.scrollIntoView({ block: "center" }));
   }
   showChosenLine();
+}
+
+// The cursor waits where the typing goes on, unless that would scroll a phone's page to its foot.
+const nextLine = !one("#problem") && document.getElementById(sessionStorage.nextLine);
+sessionStorage.removeItem("nextLine");
+if (nextLine) {
+  // Not before, as scrolling to the address's line takes the focus away.
+  addEventListener("load", () => setTimeout(() => nextLine.click()));
+} else if (one("#marking") && matchMedia("(min-width: 901px)").matches && !location.hash) {
+  const open = one("#problem") ? one(".item") ?? comment : all(".item").find((item) => !item.value);
+  if (one("#problem") || !one(".question")) open?.focus({ preventScroll: true });
+  if (open?.matches(".item:focus")) open.select();
 }
 
 function onEnter(event) {

@@ -282,7 +282,7 @@ class SheetRemarks(Struct):
     unchanged: int = 0  # students of whom it says nothing new
     replaced: list[str] = []  # it changed what came from elsewhere
     outdated: list[str] = []  # it holds a value that staff have since corrected
-    emptied: list[str] = []  # it once filled a cell that is now empty
+    gone: list[str] = []  # it once gave them something that it no longer holds
 
 
 class Explanation(Struct, frozen=True):

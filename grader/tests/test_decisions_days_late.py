@@ -55,7 +55,7 @@ def test_an_own_deadline_moves_the_days_and_expects_a_new_file(week):
 def test_moodles_worksheet_says_how_late(week):
     spans = [
         "14 mins 59 secs late",
-        "3 hours 2 mins late",
+        "1 day late",
         "2 Tage 3 Stunden zu spät",
         "2 zzz late",
     ]
@@ -104,3 +104,31 @@ def test_an_extension_outlasts_days_late_and_never_shortens_the_classs_time(week
     assert week.override(ONE, due="2021-09-15") == {ONE: "part"}
     week.set(SETTINGS.replace("09-14", "09-20"))
     assert week.grade() == {ONE: "full"}
+
+
+def test_an_extension_on_canvas_is_asked_about_beside_an_on_time_attempt(week):
+    week.set("late_penalty_percent = 40")
+    week.take("submissions.zip", {f"a_1_71_{ONE}.py": WRONG})
+    week.take("submissions.zip", {f"a_LATE_1_81_{ONE}.py": RIGHT})
+    assert scores(week) == [70] and week.override(ONE, due="2030-01-31") == {ONE: "needs-review"}
+
+
+def test_a_second_late_attempt_on_canvas_leaves_the_first_its_days(week):
+    week.take("submissions.zip", {f"a_LATE_1_71_{ONE}.py": RIGHT})
+    week.override(ONE, days_late=1)
+    assert week.take("submissions.zip", {f"a_LATE_1_81_{ONE}.py": RIGHT + b"#"}) == {
+        ONE: "needs-review"
+    }
+    week.override(ONE, days_late=3)
+    assert scores(week) == [85] and not week.rows[ONE].flagged
+
+
+def test_an_old_worksheet_does_not_vouch_for_a_new_upload(week):
+    sheet = f"Identifier,ID number,Status\nParticipant 11,{ONE},Submitted"
+    week.take("m.zip", {moodle(11, "a.py"): WRONG}, sheet)
+    week.take("m.zip", {moodle(11, "a.py"): RIGHT})
+    week.grade()
+    assert "Lateness is unknown" in week.rows[ONE].note
+    week.write("roster.csv", f"{sheet} - 3 hours late")
+    week.grade()
+    assert scores(week) == [85]

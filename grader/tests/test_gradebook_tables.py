@@ -77,3 +77,23 @@ def test_a_damaged_gradebook_is_refused_untouched_or_was_not_harmed(week, comman
         else:
             assert marks == {ONE: "full", TWO: "part"}
     assert refused > 5
+
+
+def test_a_decision_is_logged_while_files_are_being_taken_in(week, leafgrade):
+    week.take("class", {f"{ONE}.py": RIGHT})
+    with Gradebook.write(week.out) as book:
+        book.add_content(b"one of many")
+        said = leafgrade("override", ONE, "--score", 5, "--reason", "why", "--out", week.out).stdout
+        book.save_contents()
+    assert "100 -> 5" in said and "Decisions are kept" in said and week.grade() == {ONE: "part"}
+
+
+def test_a_rewrite_that_fails_midway_is_not_hidden_by_the_old_settings(week, leafgrade):
+    week.take("class", {f"{ONE}.py": RIGHT, f"{TWO}.py": RIGHT})
+    week.set("[rubric]\nviva = 10")
+    (obstacle := week.out / f"feedback/.{TWO}.txt.partial").mkdir()
+    assert "Cannot write" in leafgrade("explain", ONE, "--out", week.out, check=False).stderr
+    obstacle.rmdir()
+    week.set("")
+    leafgrade("explain", ONE, "--out", week.out)
+    assert "100 / 100" in week.feedback(ONE)

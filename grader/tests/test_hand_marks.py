@@ -2,13 +2,16 @@
 
 import io
 import re
-from datetime import date, datetime
+from datetime import datetime
 
 import openpyxl
 import pytest
 from made_up_downloads import FOUR, ONE, RIGHT, THREE, TWO, WRONG, blackboard
 
+from leafgrade.api.decisions import Checker
+from leafgrade.api.open_folder import OpenFolder
 from leafgrade.errors import UserError
+from leafgrade.notes import Decision
 
 RUBRIC = "[rubric]\nviva = 10\nstyle = 5\n"
 
@@ -56,7 +59,9 @@ def test_a_row_is_never_exported_half_marked(week, leafgrade):
     "sheet",
     [
         f"Viva\n\nRoll No;Name;VIVA (10);Style /5\n;;;\n{ONE.lower()} ;A;7,5;4\n{TWO};B;6/10;0\n",
-        f"style\tviva marks\tstudent\n4\t7.5\t{ONE}\n0\t6\t{TWO}\n-\t-\t{FOUR}\n".encode("utf-16"),
+        f"style\tviva marks\tstudent\n4E+00\t7.5\t{ONE}\n0\t6\t{TWO}\n-\t-\t{FOUR}\n".encode(
+            "utf-16"
+        ),
         f"id,viva,style\n{ONE},7.5,4\n{TWO},6,0\n{ONE},7.5,4\nAverage,6.75,2\n",
         workbook(
             A=[["SRN", "viva", "style"], [ONE, 7.5, 4]], B=[["style", "viva", "SRN"], [0, 6, TWO]]
@@ -114,11 +119,66 @@ def test_entering_a_sheet_again_adds_nothing_twice(week):
     week.override(TWO, adjustment=1)
     week.enter(sheet.format(7, "\u22122", "Fair"), "viva.csv")
     assert week.rows[TWO].score == 81 and "Good" not in week.feedback(TWO)
-    with pytest.raises(UserError, match="an adjustment from the sheet viva"):
+    with pytest.raises(UserError, match=r"an adjustment from the sheet .*/viva"):
         week.enter(sheet.format(7, -2, ""), "bonus.csv")
     for separate in (True, False):
         week.enter(sheet.format(7, -2, ""), "bonus.csv", separate)
         assert week.rows[TWO].score == 79
+
+
+def test_two_tas_sheets_of_one_name_are_two_sheets(week):
+    week.enter(f"SRN,adjust,comment\n{TWO},5,Bonus", "a/adjust.csv")
+    with pytest.raises(UserError, match="--separate"):
+        week.enter(f"SRN,adjust,comment\n{TWO},-2,Header", "b/adjust.csv")
+    week.enter(f"SRN,adjust,comment\n{TWO},-2,Header", "b/adjust.csv", separate=True)
+    assert week.rows[TWO].subtotal == 73 and len(week.rows[TWO].comments) == 2
+
+
+def test_a_corrected_id_does_not_leave_the_bonus_with_both(week, leafgrade):
+    week.enter(f"SRN,adjust,viva\n{ONE},4,5")
+    with pytest.raises(UserError, match=f"gives {TWO} what it once gave {ONE}"):
+        week.enter(f"SRN,adjust,viva\n{TWO},4,5")
+    leafgrade("enter", week.folder / "sheet.csv", "--undo", "--out", week.out)
+    week.enter(f"SRN,adjust,viva\n{TWO},4,5")
+    assert (week.rows[ONE].subtotal, week.rows[TWO].subtotal) == (100, 79)
+
+
+def test_two_tabs_of_one_online_workbook_are_two_sheets(week):
+    for tab, amount in ("bonus", 5), ("penalties", -2):
+        week.enter(f"SRN,adjust\n{TWO},{amount}", f"Week 5 - {tab}.csv", separate=True)
+    assert week.rows[TWO].subtotal == 73
+
+
+def test_an_adjustment_that_a_set_mark_replaced_is_not_taken_back_from_it(week):
+    week.enter(f"SRN,adjust\n{TWO},5")
+    week.override(TWO, score=60)
+    week.enter(f"SRN,adjust\n{TWO},0")
+    assert week.rows[TWO].subtotal == 60 and week.remarks.outdated == [TWO]
+
+
+def test_a_sheets_comment_returns_though_its_first_wording_was_undone(week):
+    for words in ("First", "Second"):
+        week.enter(f"SRN,comment\n{TWO},{words}")
+    OpenFolder(week.out).decide(lambda marks: Checker(marks).all_of([Decision(srn="", undoes=1)]))
+    week.enter(f"SRN,comment\n{TWO},Second")
+    assert [comment.text for comment in week.rows[TWO].comments] == ["Second"]
+
+
+def test_a_stray_files_marks_go_with_it_and_yield_to_newer_ones(week):
+    week.take("my lab - Another Name.py", RIGHT + b"# mine")
+    stray = week.unknown.srn
+    week.enter(f"SRN,viva\n{stray},3\n{TWO},9")
+    assert "unknown" not in week.override(stray, ignore=True)
+    week.override(stray, undo=True)
+    week.override(stray, owner=TWO)
+    assert week.rows[TWO].rubric_scores == {"viva": 9} and "Another" not in week.feedback(TWO)
+
+
+def test_an_id_with_a_separate_accent_is_found(week):
+    week.take("jose\u030112.py", RIGHT + b"# mine")
+    (srn,) = week.rows.keys() - {ONE, TWO, THREE}
+    week.enter(f"SRN,viva\n{srn},3")
+    assert week.rows[srn].rubric_scores == {"viva": 3}
 
 
 def test_an_old_cell_does_not_undo_a_later_correction(week):
@@ -129,7 +189,7 @@ def test_an_old_cell_does_not_undo_a_later_correction(week):
     week.enter(f"SRN,viva,style\n{ONE},5,5\n{TWO},2,1", "an old copy of marks.csv")
     assert scores(week) == [114, 73, 0] and week.remarks.replaced == [TWO]
     week.enter(f"SRN,viva,style\n{TWO},,", "viva.csv")
-    assert scores(week) == [114, 73, 0] and week.remarks.emptied == [TWO]
+    assert scores(week) == [114, 73, 0] and TWO in week.remarks.gone
 
 
 @pytest.mark.parametrize("heading", ["SRN", "Roll No", "Who"])
@@ -152,11 +212,19 @@ def test_a_workbook_can_have_a_sheet_for_each_item_and_none_is_dropped_unsaid(we
     [
         (f"SRN,viva,style\n{ONE},7,5,4", "more cells"),
         (f"SRN,reason,comment\n{ONE},copied, admitted it,", "more cells"),
+        (f"SRN,viva,adjust,due\n{ONE},7,5,,", "more cells"),
         (f"SRN,comment\n{ONE},#N/A", "Clear the cell"),
         (workbook(A=[["SRN", "viva"], [ONE, "=1+1"]]), "viva is '=1+1'"),
         (workbook(A=[["SRN", "adjust"], [ONE, 1]], B=[["SRN", "adjst"], [TWO, 1]]), "may mean"),
     ],
-    ids=["a decimal comma", "a comma in a reason", "an error", "a bare formula", "a misspelt tab"],
+    ids=[
+        "a decimal comma",
+        "a comma in a reason",
+        "an empty extra cell",
+        "an error",
+        "a bare formula",
+        "a misspelt tab",
+    ],
 )
 def test_a_cell_that_could_be_misread_is_refused(week, sheet, words):
     with pytest.raises(UserError, match=re.escape(words)):
@@ -167,7 +235,7 @@ def test_a_workbooks_date_lasts_to_the_end_of_its_day_or_minute(week):
     week.set('due = "2021-09-14"\nlate_penalty_percent = 10')
     files = {blackboard(ONE, "16-23-59", "a.py"): RIGHT, blackboard(TWO, "16-12-01", "a.py"): WRONG}
     week.take("b.zip", files)
-    rows = [["SRN", "due"], [ONE, date(2021, 9, 16)], [TWO, datetime(2021, 9, 16, 12)]]
+    rows = [["SRN", "due"], [ONE, datetime(2021, 9, 16)], [TWO, datetime(2021, 9, 16, 12)]]
     week.enter(workbook(A=rows))
     assert "deadline is 2021-09-16 23:59" in week.feedback(ONE)
     assert "deadline is 2021-09-16 12:00" in week.feedback(TWO)
@@ -182,9 +250,10 @@ def test_hand_marks_with_no_file_wait_while_a_file_may_be_theirs(week):
 
 
 def test_a_viva_stays_with_the_student_when_their_file_goes(week):
-    week.enter(f"SRN,viva,style\n{TWO},8,0")
+    week.enter(f"SRN,viva,style,adjust,comment\n{TWO},8,0,1,Unclear\n{THREE},9,,,")
     week.override(TWO, owner=THREE)
-    assert (week.rows[TWO].score, week.rows[THREE].subtotal) == (8, 70)
+    assert (week.rows[TWO].score, week.rows[THREE].subtotal) == (8, 80)
+    assert "Unclear" in week.feedback(TWO) and "Unclear" not in week.feedback(THREE)
     week.override(TWO, owner=TWO)
     assert not week.rows[TWO].flagged
 

@@ -170,3 +170,10 @@ def test_a_busy_port_or_an_empty_folder_gets_a_message(app, leafgrade, tmp_path)
     busy = leafgrade("review", "--out", app.out, "--port", app.address.port, check=False)
     assert "Cannot listen" in busy.stderr
     assert "Nothing has been graded" in leafgrade("review", cwd=tmp_path, check=False).stderr
+
+
+def test_a_hand_edit_of_marks_csv_is_kept_and_the_page_says_so(app, week):
+    form = form_for(app, ONE, adjust="1")
+    week.write("out/marks.csv", "mine")
+    app.ask("students", form)
+    assert "marks.edited-1.csv" in app.ask()[1]

@@ -194,11 +194,14 @@ class Checker:
             raise UserError(f"Decision {number} has been undone already.")
         return self._marks.in_force[number]
 
+    @cached_property
+    def _last_by_id(self) -> dict[str, int]:
+        return {decision.srn.upper(): n for n, decision in self._marks.in_force.items()}
+
     def _last_number(self, srn: str, on_the_row: list[Decision]) -> int:
-        numbers = {decision.number for decision in on_the_row}
-        for decision in reversed(self._marks.in_force.values()):
-            if decision.number in numbers or decision.srn.upper() == srn.upper():
-                return decision.number
+        numbers = [decision.number for decision in on_the_row]
+        if last := max([self._last_by_id.get(srn.upper(), 0), *numbers]):
+            return last
         raise UserError(f"{srn} has no override to undo.")
 
 

@@ -49,7 +49,7 @@ def grade(
         # Intake: the roster and the files, added to those of earlier runs.
         roster_path, students = take_in.roster(book, roster, settings, notices)
         paths, files = take_in.files(book, named, loaded, settings, students, notices)
-        files = People(students).with_lateness(files, only_unknown=roster is None)
+        files = People(students).with_lateness(files, None if roster else People(book.roster()))
         # Only now, so that a refused first run ties the folder to no lab.
         if not os.path.lexists(out / settings_file.FILE_NAME):
             text = settings_file.default_text(loaded.info)
@@ -81,7 +81,8 @@ def grade(
         # Marks: the submission that counts, lateness and decisions. Then the reports.
         changes = ClassMarks(book, everyone).publish(book)
     if later := catch_up(out):
-        changes = replace(later, moved=changes.moved + later.moved, notices=changes.notices)
+        notices += changes.notices
+        changes = replace(later, moved=changes.moved + later.moved)
     notices += [*changes.notices, *_advice(changes.standings.rows, everyone)]
     return replace(changes, notices=notices, graded=len(due))
 

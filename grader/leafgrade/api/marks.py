@@ -65,6 +65,10 @@ class ClassMarks:
         found = next((submission for submission in own if submission.digest == digest), None)
         return self.everyone.code_of(found) if found and digest else NO_CODE
 
+    def teammates(self, row: Row) -> list[Row]:
+        team = map(str.upper, self.everyone.hand_ins[row.srn.upper()].owner.team)
+        return [self.rows[srn] for srn in team if srn in self.rows and srn != row.srn.upper()]
+
     def changes(self) -> Changes:
         """Against the marks as they were last written."""
         pairs = ((row, self.rows.get(srn.upper())) for srn, row in self._stored.items())
@@ -77,6 +81,8 @@ class ClassMarks:
         gone = self._stored.keys() - {row.srn for row in rows}
         self._save_submissions(book)
 
+        if book.assignment.published_settings not in ("", self.settings.digest):
+            book.save_that_marks_are_outdated()  # or a kill, then the old settings, would hide it
         rewrites_all, self._rewrites_all = self._rewrites_all, True  # until all is written
         files = self._files.of(self.standings, rows if rewrites_all else changed, book.code)
         edited = write_outputs(book, files) + write_outputs(book, self._files.log(self.log))

@@ -33,16 +33,17 @@ class OpenFolder:
         self.out, self._puts_off_report = out, puts_off_report
         self._turn = threading.Lock()
         self._report_is_due = False
+        self._edits_kept: list[Note] = []
         with Gradebook.beside_writers(out) as self._book, self._book.snapshot():
             self._load()
 
     @contextmanager
     def marks(self) -> Iterator[tuple[ClassMarks, list[Note]]]:
-        """As they are now, with what kept them from being written, if anything did."""
+        """As they are now, with what staff should know of the writing of them."""
         with self._in_use():
             is_written = self._marks.is_published and is_up_to_date(self._book)
             notices = [] if is_written else self._publish().notices
-            yield self._marks, notices
+            yield self._marks, list(dict.fromkeys(self._edits_kept + notices))
 
     def decide(self, checked: Callable[[ClassMarks], list[Decision]]) -> Decided:
         """Logs all that `checked` returns, or none if it raises. It sees the latest marks."""
@@ -105,6 +106,7 @@ class OpenFolder:
                     self._refresh(has_lock=True)
                     published = self._marks.publish(self._book, not self._puts_off_report)
                 self._report_is_due = self._puts_off_report
+                self._edits_kept = published.notices or self._edits_kept
                 changes = changes or published
             return changes or self._marks.changes()
         except Busy:

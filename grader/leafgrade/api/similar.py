@@ -18,6 +18,7 @@ def similar(out: Path) -> Changes:
         book.save_submissions(everyone.hand_ins.values(), in_place_of=None)
         # Kept with the submissions, so that the class report can show it beside a copy.
         reference = book.add_content(Course(book.course).reference(lab.name).read_bytes())
+        book.save_contents()
         groups = similar_groups(rows, lambda d: book.code(d).text, lab.skeleton.encode(), reference)
         book.save_similar(list(map(worded, groups)))
         changes = ClassMarks(book, everyone).publish(book)

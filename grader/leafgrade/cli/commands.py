@@ -169,18 +169,23 @@ def override(out: Path | None, **decision: Any) -> None:
 @argument("sheet", type=PATH)
 @out_option
 @option("--separate", is_flag=True, help="Its adjustments add to those of other sheets.")
-def enter(sheet: Path, out: Path | None, separate: bool) -> None:
+@option("--undo", is_flag=True, help="Take back all that this sheet has given.")
+def enter(sheet: Path, out: Path | None, separate: bool, undo: bool) -> None:
     """Take in hand marks, comments and deadlines from a CSV or xlsx.
 
     SHEET has a column of ids, and any of: one for each rubric item, comment, adjust, due,
     days_late and reason. If any row is bad, nothing is entered.
     """
-    from leafgrade.api.enter import enter
-    from leafgrade.reports.commands import sheet_entered
+    from leafgrade.api.enter import enter, undo_sheet
+    from leafgrade.reports.commands import decisions_logged, sheet_entered
     from leafgrade.reports.terminal import changes_made
 
-    (logged, changes), remarks = enter(sheet, output_folder(out), separate)
-    show(sheet_entered(logged, remarks, changes.standings), changes_made(changes))
+    if undo:
+        logged, changes = undo_sheet(sheet, output_folder(out))
+        show(decisions_logged(logged, changes), changes_made(changes))
+    else:
+        (logged, changes), remarks = enter(sheet, output_folder(out), separate)
+        show(sheet_entered(logged, remarks, changes.standings), changes_made(changes))
 
 
 @commands.command()

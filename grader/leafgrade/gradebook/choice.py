@@ -125,7 +125,7 @@ class Choice:
     def _distinct(self, own: list[Submission]) -> list[Submission]:
         """Of identical ones, the best for the student and the plainest to find."""
 
-        def rank(submission: Submission) -> tuple[int, bool, int, int]:
+        def rank(submission: Submission) -> tuple[float, bool, int, int]:
             file = submission.file
             return self.deadline.step(file), not file.account, file.gone_run, len(file.path)
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from leafgrade.intake.file import File
 from leafgrade.intake.hand_ins import HandIn
 from leafgrade.intake.owners import Owner
@@ -111,9 +113,7 @@ def _give_away(
 ) -> None:
     before, given = giver.owner, _files_given(decision, giver, imports)
     kept = [file for file in giver.files if file not in given]
-    # Comments, hand marks and a deadline were for the student of the row, if it had one.
-    moving = [d for d in giver.decisions if before.doubt or d.is_about_the_files]
-    moving = [] if decision.file else moving
+    moving, staying = ([], giver.decisions) if decision.file else _divided(giver)
     shared = {file.account for file in kept} & {file.account for file in given} - {""}
     is_shared = len(decision.owners) > 1 or before.is_team or shared
     receivers = [hand_ins.setdefault(s.upper(), HandIn(Owner(s))) for s in decision.owners]
@@ -121,7 +121,8 @@ def _give_away(
         flag = None
         if receiver is not giver:
             receiver.files += [file for file in given if file not in receiver.files]
-            receiver.decisions += [d for d in moving if d not in receiver.decisions]
+            by_number = {d.number: d for d in moving + receiver.decisions}
+            receiver.decisions = [by_number[number] for number in sorted(by_number)]
             receiver.unowned_helpers += giver.unowned_helpers
             flag = receiver.owner.flag
         team = decision.owners if is_shared else receiver.owner.team
@@ -131,4 +132,19 @@ def _give_away(
         # Another solution that stays may need the same helpers.
         needed = [f for f in given if f.unrelated and any(k.is_solution for k in kept) and shared]
         giver.files, giver.owner = kept + needed, before._replace(flag=None)
-        giver.decisions = [d for d in giver.decisions if d not in moving]
+        giver.decisions = staying
+
+
+def _divided(giver: HandIn) -> tuple[list[Decision], list[Decision]]:
+    """What goes with the files, and what was meant for the row's student, if it had one."""
+    if giver.owner.doubt:
+        return giver.decisions, []
+    of_files = (d for d in giver.decisions if d.is_about_the_files)
+    of_student = (d for d in giver.decisions if d.rubric or d.due or d.comment or d.rewords)
+    return (
+        [replace(d, rubric=(), due=None, comment="", rewords=None, line=0) for d in of_files],
+        [
+            replace(d, score=None, adjustment=None, days_late=None, file="", owners=())
+            for d in of_student
+        ],
+    )

@@ -15,7 +15,7 @@ DAY = timedelta(days=1)
 
 class Lateness(NamedTuple):
     days: int  # that have begun; 0 is on time
-    is_known: bool = True  # if not, `days` is the fewest that the platform's word allows
+    is_known: bool = True  # if not, `days` is 1 where the platform says late, and else 0
 
 
 class Deadline:
@@ -42,20 +42,29 @@ class Deadline:
 
     def lateness(self, file: File) -> Lateness:
         found = self._by_the_platform(file)
-        for decision in self._said:
-            was_seen = file.first_run <= decision.run or file.digest in decision.digests
-            # Staff who speak of a late attempt do not mean the on-time one beside it.
-            if was_seen and (found != Lateness(0) or not self._has_a_late_file()):
-                return Lateness(decision.days_late or 0)
-        return found
+        said = [d for d in self._said if file.first_run <= d.run or file.digest in d.digests]
+        # Staff who speak of a late attempt do not mean the on-time one beside it.
+        if not said or (found == Lateness(0) and self._has_a_late_file()):
+            return found
+        # Nor an earlier attempt, if they spoke of that one while it was the newest.
+        own = (
+            d for d in said if not any(file.first_run < f.first_run <= d.run for f in self._files)
+        )
+        return Lateness(next(own, said[0]).days_late or 0)
 
-    def step(self, file: File) -> int:
+    def step(self, file: File) -> float:
         """Equal for attempts that lateness costs the same."""
+        if self.is_in_question(file):
+            return math.inf
         days = self.lateness(file).days
         return days if self._settings.late_penalty_percent_per_day else min(days, 1)
 
     def penalty(self, file: File, raw: float) -> float:
-        return 0 if self._is_waived else self._settings.late_penalty(raw, self.lateness(file).days)
+        """While it is in question, the least that it could be."""
+        may_be_on_time = self.is_in_question(file) and (self.own or self._settings.grace)
+        if self._is_waived or may_be_on_time:
+            return 0
+        return self._settings.late_penalty(raw, self.lateness(file).days)
 
     def is_in_question(self, file: File) -> bool:
         """It is late, and the penalty turns on how late, which nobody has said."""
@@ -87,6 +96,8 @@ class Deadline:
         if not file.late:
             return Lateness(0, is_known=file.late is not None)
         late_by = dates.span(file.late_by) if file.late_by and self._span_matters else None
+        if late_by and not late_by % DAY:  # "2 days" leaves out the minutes of the third
+            late_by += timedelta(seconds=1)
         if late_by and not self.own:
             return self._after(late_by)
         if late_by and self.own and general:

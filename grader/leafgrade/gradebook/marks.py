@@ -1,5 +1,6 @@
 """The one rule from a student's submissions, their results and staff's decisions to a mark."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -64,7 +65,7 @@ class Marker:
             row = row.with_notes(owner.doubt, *_rival_notes(marks, rivals, hand_in))
         elif marks:
             row = self._marked(row.with_notes(remark), marks[0], hand_in, choice)
-        elif hand_in.student or any(d.score is not None or d.rubric for d in hand_in.decisions):
+        elif hand_in.student or _has_marks_from_staff(hand_in):
             told = [Note("ignored-by-staff")] if hand_in.ignored else []
             row = replace(row, status="missing", score=0.0, told=tuple(told))
         else:
@@ -93,7 +94,7 @@ class Marker:
             row = row.with_notes(would_get if mark.is_settled else None, owner.doubt)
             return row.with_notes(*_whose_notes(owner))
         lateness = choice.deadline.notes(file, mark.raw)
-        told = which_file_counted(mark.submission, choice, bool(owner.team))
+        told = which_file_counted(mark.submission, choice, hand_in)
         row = replace(row.with_notes(*lateness), told=(*told, *lateness))
         unowned = [helper for helper in hand_in.unowned_helpers if helper not in hand_in.files]
         dismissed = any(decision.dismisses_a_flag for decision in hand_in.decisions)
@@ -159,6 +160,12 @@ class Marker:
         return None
 
 
+def _has_marks_from_staff(hand_in: HandIn) -> bool:
+    """Those for a stray file go when it is ignored."""
+    given = any(d.score is not None or d.rubric for d in hand_in.decisions)
+    return given and not (hand_in.owner.doubt and hand_in.ignored)
+
+
 def _weigh_late_attempts(
     marks: list[Mark], choice: Choice, owner: Owner
 ) -> tuple[list[Mark], Note | None]:
@@ -169,7 +176,8 @@ def _weigh_late_attempts(
     by_step = {choice.deadline.step(mark.submission.file): mark for mark in marks}
     if len(by_step) < len(marks) or (len(accounts) > 1 and not (owner.team and all(accounts))):
         return marks, None
-    best = max(by_step, key=lambda step: (by_step[step].score, step))
+    # Of equals the latest, unless staff would first have to say how late it is.
+    best = max(by_step, key=lambda step: (by_step[step].score, math.isfinite(step), step))
     for step, mark in by_step.items():
         if step != best:
             reason = Note("later-attempt" if step < best else "late-and-lower")

@@ -94,7 +94,9 @@ def _changes_since(row: Row, hand_in: HandIn, marked: Decision | None) -> Iterat
     def saw_other_files(decision: Decision) -> bool:
         return bool(now.difference(decision.digests) or (decision.digests and not now))
 
-    if any(d.is_about_the_files and saw_other_files(d) for d in recent):
+    on_marks = [d for d in recent if d.settles_the_files or d.adjustment is not None]
+    on_lateness = [d for d in recent if d.days_late is not None]
+    if any(map(saw_other_files, on_marks + on_lateness[-1:])):
         yield Note("changed-since-override")
         if marked and row.raw_score is not None:
             yield Note("file-earns", figures=(row.raw_score,))

@@ -24,6 +24,7 @@ from leafgrade.notes import Decision
 from leafgrade.runtime.student_code import StudentCode
 
 _COMMIT_SECONDS = 0.2
+_ARRIVING = "CREATE TEMP TABLE IF NOT EXISTS arriving (digest TEXT PRIMARY KEY, bytes BLOB)"
 
 
 class Assignment(Struct, frozen=True):
@@ -38,7 +39,8 @@ class Assignment(Struct, frozen=True):
     left_out: tuple[str, ...] = ()  # those that hold solutions, but may now be another week's
     runs: int = 0
     made_up: bool = False
-    # The digest of the settings under which the marks were written; empty if they are out of date.
+    # The digest of the settings under which the marks were written; empty from the start of a
+    # `grade`, a migration or a full rewrite until its end.
     published_settings: str = ""
     published_decisions: int = 0  # how many of them the marks follow
     revision: str = ""  # new at each save, so that a copy in memory can tell when it is stale
@@ -49,7 +51,7 @@ def holds_gradebook(folder: str | Path) -> bool:
 
 
 class Gradebook:
-    """Each `save_` method commits, along with anything added before it."""
+    """Each `save_` method commits."""
 
     def __init__(self, out: Path, connection: sqlite3.Connection) -> None:
         self.out, self._db = out, connection
@@ -173,9 +175,18 @@ class Gradebook:
     # What was handed in
 
     def add_content(self, data: bytes) -> str:
+        """It waits in a table of this connection alone, and so holds up no decision."""
         digest = digest_of(data)
-        self._db.execute("INSERT OR IGNORE INTO contents VALUES (?, ?)", (digest, data))
+        self._db.execute(_ARRIVING)
+        self._db.execute("INSERT OR IGNORE INTO arriving VALUES (?, ?)", (digest, data))
         return digest
+
+    def save_contents(self) -> None:
+        self._db.commit()
+        self._db.execute(_ARRIVING)
+        self._db.execute("INSERT OR IGNORE INTO contents SELECT * FROM arriving")
+        self._db.execute("DROP TABLE arriving")
+        self._db.commit()
 
     def content(self, digest: str) -> bytes:
         row = self._db.execute("SELECT bytes FROM contents WHERE digest = ?", (digest,)).fetchone()
@@ -197,6 +208,7 @@ class Gradebook:
         return self._table("roster").read(Student)
 
     def save_class(self, assignment: Assignment, files: list[File], roster: list[Student]) -> None:
+        self.save_contents()
         self._table("files").make_equal_to(files)
         self._table("roster").make_equal_to(roster)
         self._save_assignment(assignment)
@@ -293,6 +305,9 @@ class Gradebook:
             result = results[row.digest][1] if row.digest in results and scores[row.srn] else None
             rows.append(replace(row, topic_scores=scores[row.srn], result=result))
         return sorted(rows, key=lambda row: row.srn.upper())
+
+    def save_that_marks_are_outdated(self) -> None:
+        self._save_assignment(replace(self.assignment, published_settings=""))
 
     def save_rows(
         self, changed: list[Row], gone: Collection[str], settings_digest: str, decisions: int

@@ -107,6 +107,8 @@ def _read(
     if not (columns.ids or columns.logins):
         raise UserError("no student ids were found. Give their column the header SRN.")
     entries = []
+    # Some programs end each row with a separator, but for the header.
+    ends_each_row_so = len(body) > 2 and len({len(line.cells) for line in body}) == 1
     # A title or a signature has no marks, and need not have an id.
     listed = [b for b in columns.body if any(b[at] for at in columns.ids + columns.logins)]
     students = {line.number: student for line, student in students_in(listed, columns, pattern)}
@@ -114,7 +116,7 @@ def _read(
         cells, student = _cells(table, line, fields), students.get(line.number)
         if student or (any(cells.values()) and not is_no_student(rest, columns)):
             extra = [] if table.sheet else line.cells[len(header.cells) :]
-            spills = any(extra) or bool(extra and cells.get("comment"))
+            spills = any(extra) or bool(extra and not ends_each_row_so)
             entries.append(Entry(f"row {line.number}{sheet}", student, cells, spills))
     return HandMarks(entries, unread)
 

@@ -54,16 +54,24 @@ class People:
             teams = [members for members in teams if student in members]
         return teams[0] if len(teams) == 1 else []
 
-    def with_lateness(self, files: list[File], only_unknown: bool) -> list[File]:
-        """Moodle's worksheet speaks of each newest upload. Older ones keep what was said."""
+    def with_lateness(self, files: list[File], last_time: "People | None") -> list[File]:
+        """Moodle's worksheet speaks of each newest upload. Older ones keep what was said.
+
+        With `last_time`, the worksheet was not named, and may be older than a second upload.
+        """
         by_age = sorted(files, key=lambda file: (not file.gone_run, file.first_run))
         newest = {file.account: file.first_run for file in by_age}
-        return [
-            self._with_lateness(file)
-            if file.first_run == newest[file.account] and (file.late is None or not only_unknown)
-            else file
-            for file in files
-        ]
+        came_again = {file.account for file in files if file.first_run != newest[file.account]}
+
+        def updated(file: File) -> File:
+            if file.first_run != newest[file.account] or (last_time and file.late is not None):
+                return file
+            said = self._with_lateness(file)
+            if last_time and file.account in came_again and said == last_time._with_lateness(file):
+                return replace(file, late=said.late or None)  # what follows a late one is late
+            return said
+
+        return list(map(updated, files))
 
     def _with_lateness(self, file: File) -> File:
         if file.platform != "moodle":

@@ -41,7 +41,7 @@ _ADVICE: dict[NoteKind, tuple[str, str]] = {
     "rubric-since-set-mark": ("Say which is the final mark", _SET_A_MARK),
     "dismiss": ("If all is well", _CONFIRM),
     "repeat-or-undo": ("Override it again, or take it back", "--undo"),
-    "confirm-or-undo": ("Take it back with --undo or, if it still holds", _CONFIRM),
+    "confirm-or-undo": ("Look again and, if all still holds", _CONFIRM),
 }
 
 

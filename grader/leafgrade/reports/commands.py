@@ -67,13 +67,14 @@ def sheet_entered(
     for srns, words in (
         (remarks.replaced, "It replaced what was given elsewhere"),
         (remarks.outdated, "Not entered, as staff have since corrected the value that it holds"),
-        (remarks.emptied, "A cell that it once filled is empty; that stands until override --undo"),
+        (remarks.gone, "What it once gave these is gone from it, but stands until you undo it"),
     ):
         if srns:
             yield f"{words}: {some(list(dict.fromkeys(srns)))}."
     if remarks.unread:
-        rubric = "" if standings.rubric else " Hand marks need a [rubric] in settings.toml."
-        yield f"These columns were not read: {', '.join(remarks.unread)}.{rubric}"
+        hint = "" if standings.rubric else " Hand marks need a [rubric] in settings.toml."
+        hint += " A score is set with override." if "'score'" in remarks.unread else ""
+        yield f"These columns were not read: {', '.join(remarks.unread)}.{hint}"
     entered = {decision.srn for decision in decisions}
     for row in standings.rows:
         if row.srn in entered and row.is_undecided:

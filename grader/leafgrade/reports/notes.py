@@ -122,7 +122,7 @@ _ON_RUNS: dict[NoteKind, str] = {
     ),
     "logged-for-later": (
         "Another command is writing to this folder. Decisions are kept, and reach marks.csv and "
-        "the feedback when it ends."
+        "the feedback when it ends or, if it is stopped, with the next command or page."
     ),
     "not-written": (
         "{text}. Decisions are kept, so do not repeat them. Close the file in other programs and "

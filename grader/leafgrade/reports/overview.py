@@ -6,7 +6,6 @@ from statistics import fmean, median
 from msgspec import Struct
 
 from leafgrade.model import MistakeInfo, Row, Standings, TopicInfo
-from leafgrade.reports.text import number
 
 _BANDS = 10
 
@@ -106,7 +105,7 @@ def _bands(scores: list[float], max_score: float) -> list[Band]:
     students = Counter(min(int(_share(score, max_score) * _BANDS), _BANDS) for score in scores)
     most = max(students.values(), default=1)
     return [
-        Band(number(round(n * max_score / _BANDS, 2)), students[n], 100 * students[n] // most)
+        Band(f"{100 * n // _BANDS}%", students[n], 100 * students[n] // most)
         for n in range(_BANDS + 1)
     ]
 

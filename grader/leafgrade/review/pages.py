@@ -45,6 +45,7 @@ def frame(marks: ClassMarks, view: View) -> Context:
         else None,
         "in_force": marks.in_force,
         "code_of": marks.code_of,
+        "teammates": marks.teammates,
         "causes_of": grouping.causes_of,
         "version_of": version_of,
     }
@@ -74,7 +75,6 @@ def student(marks: ClassMarks, view: View) -> Context:
     code = marks.code_of(row, row.digest)
     hand_in = marks.everyone.hand_ins[row.srn.upper()]
     files = [submission for submission in hand_in.submissions if submission.digest][-_MOST_FILES:]
-    team = [srn.upper() for srn in hand_in.owner.team if srn.upper() != row.srn.upper()]
     behaviour = grouping.behaviour_of(row)
     alike = (other for other in marks.standings.rows if grouping.behaviour_of(other) == behaviour)
     return {
@@ -85,7 +85,6 @@ def student(marks: ClassMarks, view: View) -> Context:
         # Staff see what is known of an undecided row too.
         "feedback": feedback_for(marks.standings, replace(row, status="graded"), code),
         **_neighbours(marks, view, row),
-        "team": [marks.rows[srn] for srn in team if srn in marks.rows],
         "files": [(shortest_name(file, hand_in.submissions), file) for file in files],
         "history": _history(marks, row, hand_in.decisions),
         "alike": sum(1 for _ in alike) if behaviour else 0,

@@ -4,7 +4,7 @@ import re
 
 from leafgrade.errors import UserError
 
-_DIGITS = r"\d{1,9}(?:[.,]\d*)?|[.,]\d+"
+_DIGITS = r"\d{1,9}(?:[.,]\d*)?(?:[eE][-+]\d\d)?|[.,]\d+"
 _NUMBER = re.compile(
     rf"'?\s*(?P<sign>[-+\u2212\u2013]?)\s*(?P<value>{_DIGITS})\s*(?:/\s*(?P<most>{_DIGITS}))?"
 )

@@ -57,8 +57,8 @@ def _shown(cell: Any, as_typed: object) -> str:
         # A formula that no spreadsheet has yet worked out must not pass for an empty cell.
         return as_typed if isinstance(as_typed, str) and cell.data_type == "n" else ""
     if isinstance(cell.value, datetime):
-        # A deadline lasts to the end of its day or minute, so give no more than the cell shows.
-        has_time = "h" in cell.number_format.lower() or cell.value.time() != time()
+        # A bare date is stored as its first midnight, yet a deadline lasts to the day's end.
+        has_time = cell.value.time() != time()
         return f"{cell.value:%Y-%m-%d %H:%M}" if has_time else f"{cell.value:%Y-%m-%d}"
     if type(cell.value) in (int, float) and "%" in cell.number_format:
         return f"{cell.value * 100:g}%"

@@ -20,6 +20,7 @@ audit: .venv/kit
 
 bench: .venv/bench
 	$(BIN)/python grader/benchmarks/speed.py
+	$(BIN)/python grader/benchmarks/review_app.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

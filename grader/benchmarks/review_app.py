@@ -18,7 +18,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-from speed import LEAFGRADE, run, seconds, written_class
+from speed import LEAFGRADE, TENSOR, run, seconds, written_class
 
 ROUNDS = 15
 
@@ -28,7 +28,9 @@ def prepare(size: int) -> list[str]:
     files, chance = written_class(size), random.Random(0)
     srns = [file.stem for file in files]
     for number, file in enumerate(files[-ROUNDS:]):
-        file.rename(file.with_name(f"main ({number}).py"))
+        file.rename(file.with_name(f"main ({number}).py")).write_text(
+            f"{TENSOR.reference}#{number}"
+        )
     for file, other in zip(files[-3 * ROUNDS : -ROUNDS], files):
         file.with_stem(f"{file.stem} (1)").write_bytes(other.read_bytes() + b"# again")
     listed = (f"{srn},Made Up {n},{'ABCD'[n % 4]}" for n, srn in enumerate(srns))
@@ -96,6 +98,10 @@ def one_round(browser: Browser, srns: list[str], at: int) -> None:
     if at == ROUNDS - 1:
         members = rows_in(ask("the largest group", largest))
         ask(f"save: a group of {len(members):,}", largest, {"row": members, "adjust": 1})
+        run(LEAFGRADE, "override", srns[0], "--comment", "From a terminal", "--out", "out")
+        ask("a page after an override", "inbox")
+        run(LEAFGRADE, "grade", "--out", "out")
+        ask("a page after a regrade", "inbox")
 
 
 def measure(srns: list[str]) -> None:

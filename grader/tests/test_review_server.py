@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from made_up_downloads import ONE, RIGHT, THREE, TWO, WRONG
-from running_app import SIX
+from running_app import SIX, RunningApp
 from submissions import in_method
 
 from leafgrade.gradebook.store import Gradebook
@@ -177,3 +177,20 @@ def test_a_hand_edit_of_marks_csv_is_kept_and_the_page_says_so(app, week):
     week.write("out/marks.csv", "mine")
     app.ask("students", form)
     assert "marks.edited-1.csv" in app.ask()[1]
+
+
+def test_two_apps_on_one_folder_follow_each_other(app, week):
+    other = RunningApp(week.out)
+    try:
+        save(other, ONE, adjust="5")
+        app.ask("log", {"undo": "1-1"})
+        assert app.marks()[ONE] == "70" and "70 / 100" in week.feedback(ONE)
+        with Gradebook.write(week.out):
+            save(app, TWO, adjust="1")
+        save(other, TWO, adjust="2")
+        with Gradebook.write(week.out):
+            other.ask("log", {"undo": "3-4"})
+        app.ask()
+        assert app.marks()[TWO] == "70" and "70 / 100" in week.feedback(TWO)
+    finally:
+        other.stop()

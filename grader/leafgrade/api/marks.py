@@ -92,10 +92,15 @@ class ClassMarks:
             edited += self.write_report(book)
         if changed or gone or not is_up_to_date(book):
             book.save_rows(changed, gone, self.settings.digest, len(self.log))
-        self._stored = {row.srn: row for row in rows}
-        self.assignment, self._rewrites_all, self.is_published = book.assignment, False, True
+        self.take_as_published(book)
         notices = [Note("edit-kept", str(book.out / path), text=name) for path, name in edited]
         return replace(changes, notices=notices)
+
+    def take_as_published(self, book: Gradebook) -> None:
+        """By us, or by another command, which makes the same rows of the same decisions."""
+        self._stored = {row.srn: row for row in self.standings.rows}
+        self._stored_hand_ins = self.everyone.hand_ins
+        self.assignment, self._rewrites_all, self.is_published = book.assignment, False, True
 
     def write_report(self, book: Gradebook) -> list[tuple[str, str]]:
         return write_outputs(book, [class_report(self.standings, book.code)])
@@ -106,7 +111,6 @@ class ClassMarks:
             book.save_submissions(now.values(), in_place_of=None)
         else:
             book.save_submissions(_not_in(before, now), in_place_of=_not_in(now, before))
-        self._stored_hand_ins = now
 
     def _remove_old_feedback(self, book: Gradebook, gone: Iterable[str] | None) -> None:
         if gone is None:

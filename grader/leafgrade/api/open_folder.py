@@ -81,8 +81,11 @@ class OpenFolder:
         with self._book.snapshot():
             if self._is_stale(has_lock):
                 self._load()
-            elif added := self._book.decisions(after=len(self._marks.log)):
+                return
+            if added := self._book.decisions(after=len(self._marks.log)):
                 self._marks.follow(added)
+            if self._book.assignment != self._marks.assignment and is_up_to_date(self._book):
+                self._marks.take_as_published(self._book)
 
     def _is_stale(self, has_lock: bool) -> bool:
         stored, ours = self._book.assignment, self._marks.assignment
@@ -90,6 +93,8 @@ class OpenFolder:
             return True
         if self._book.count_decisions() < len(self._marks.log):  # it is another gradebook now
             return True
+        if is_up_to_date(self._book):  # then decisions are all that can be new, and we follow those
+            return stored.revision != ours.revision
         is_unfinished = not stored.published_settings
         if has_lock:
             return stored != ours or is_unfinished

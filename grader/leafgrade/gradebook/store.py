@@ -43,7 +43,7 @@ class Assignment(Struct, frozen=True):
     # `grade`, a migration or a full rewrite until its end.
     published_settings: str = ""
     published_decisions: int = 0  # how many of them the marks follow
-    revision: str = ""  # new at each save, so that a copy in memory can tell when it is stale
+    revision: str = ""  # new whenever more than decisions has changed; for copies in memory
 
 
 def holds_gradebook(folder: str | Path) -> bool:
@@ -166,8 +166,9 @@ class Gradebook:
     def read_settings(self) -> settings.Settings:
         return settings.read(self.out / settings.FILE_NAME, self.lab)
 
-    def _save_assignment(self, assignment: Assignment) -> None:
-        assignment = replace(assignment, revision=secrets.token_hex(8))
+    def _save_assignment(self, assignment: Assignment, is_revision: bool = True) -> None:
+        if is_revision:
+            assignment = replace(assignment, revision=secrets.token_hex(8))
         self._table("assignment").make_equal_to([assignment])
         self._db.commit()
         self.last = assignment
@@ -320,11 +321,9 @@ class Gradebook:
                 self._table(table).put(row)
         scores = [(row.srn, *item) for row in changed for item in row.topic_scores.items()]
         self._db.executemany("INSERT INTO item_scores VALUES (?, ?, ?)", scores)
-        self._save_assignment(
-            replace(
-                self.assignment, published_settings=settings_digest, published_decisions=decisions
-            )
-        )
+        last = self.assignment
+        now = replace(last, published_settings=settings_digest, published_decisions=decisions)
+        self._save_assignment(now, is_revision=last.published_settings != settings_digest)
 
     def outputs(self) -> set[tuple[str, str]]:
         """The path and digest of each file that we wrote, or were about to."""

@@ -162,7 +162,8 @@ def test_an_ordinary_slip_gets_its_mark(rows):
 def test_staff_settle_it_with_the_command_in_the_note(leafgrade, tmp_path):
     source = with_code("dict((a)=1)", REFERENCE)
     note = graded(leafgrade, tmp_path, {"it": source})["it"]["note"]
-    assert "`leafgrade override S000 --score MARK --reason WHY`" in note.replace("s000", "S000")
+    command = f"leafgrade override S000 --score MARK --reason WHY --out {tmp_path / 'out'}`"
+    assert command in note.replace("s000", "S000")
     explained = leafgrade("explain", tmp_path / "class/s000.py").stdout
     assert "would wait for review" in explained and "needs Python 3.7 or earlier" in explained
     leafgrade("override", "s000", "--score", 100, "--reason", "ran it", "--out", tmp_path / "out")

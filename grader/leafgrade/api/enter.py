@@ -44,7 +44,8 @@ def undo_sheet(path: Path, out: Path) -> Decided:
     """Takes back all that it has ever given. The file need not be there."""
 
     def checked(marks: ClassMarks) -> list[Decision]:
-        numbers = [n for n, d in marks.in_force.items() if d.sheet == _sheet_name(path)]
+        name = _sheet_name(path)
+        numbers = [n for n, d in marks.in_force.items() if d.sheet == name]
         if not numbers:
             raise UserError(f"Nothing from {path} stands in {out}. Check both names.")
         reason = f"{path.name} taken back"
@@ -120,14 +121,11 @@ class _Sheet:
                 continue
             self.remarks.gone.append(old.srn)
             if (receiver := added.get((old.adjustment, old.comment), old.srn)) != old.srn:
-                self._problems.append(
-                    (
-                        0,
-                        f"{self._path.name} now gives {receiver} what it once gave {old.srn}. If "
-                        f"that was a slip, take it back first with override {old.srn} --undo. If "
-                        "not, put that row back.",
-                    )
+                problem = (
+                    f"{self._path.name} now gives {receiver} what it once gave {old.srn}. If that "
+                    "was a slip, undo that student's decision first. If not, put their row back."
                 )
+                self._problems.append((0, problem))
 
     def _whose(self, entry: Entry) -> HandIn:
         if not (student := entry.student):
@@ -140,7 +138,7 @@ class _Sheet:
     def _draft(self, cells: dict[str, str], hand_in: HandIn) -> Decision:
         comment, days_late = cells.get("comment", ""), cells.get("days_late")
         if _SPREADSHEETS_OWN.fullmatch(comment):
-            raise UserError(f"comment is {comment[:40]!r}, a formula's leavings. Clear the cell.")
+            raise UserError(f"comment is {comment[:40]!r}, left by a formula. Clear the cell.")
         return Decision(
             srn=hand_in.owner.srn,
             reason=cells.get("reason") or f"from {self._path.name}",

@@ -1,6 +1,7 @@
 """The rubric, and sheets for `leafgrade enter`."""
 
 import io
+import os
 import re
 from datetime import datetime
 
@@ -305,3 +306,22 @@ def test_several_ids_are_changed_together_or_not_at_all(week, leafgrade):
 def test_explain_leaves_the_rubric_out_of_a_files_mark(week, leafgrade):
     said = leafgrade("explain", week.folder / f"class/{TWO}.py", "--out", week.out).stdout
     assert "Mark: 70 / 100" in said and "viva" not in said
+
+
+def test_accents_come_whole_under_an_ascii_locale(week, leafgrade):
+    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    week.out = week.out.rename(week.folder / "été")
+    sheet = week.write("révisé.csv", f"SRN,viva,style,comment,reason\n{ONE},1,1,Très bien,déjà vu")
+    for command in (
+        ["enter", sheet],
+        ["override", ONE, "--comment", "Voilà"],
+        ["export", week.folder / "roster.csv", "--column", "Noté"],
+    ):
+        leafgrade(*command, "--out", week.out, env=os.environ | plain)
+    assert "Très bien" in week.feedback(ONE) and "Voilà" in week.feedback(ONE)
+    assert "Noté" in (week.out / "upload/roster-filled.csv").read_text("utf-8")
+    taken_out = ["override", week.write("tôt", {f"{THREE}.py": RIGHT}), "--ignore", "--reason", "x"]
+    week.grade(taken_out[1])
+    assert (
+        "100 so far -> 0" in leafgrade(*taken_out, "--out", week.out, env=os.environ | plain).stdout
+    )

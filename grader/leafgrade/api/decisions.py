@@ -50,8 +50,8 @@ class Checker:
     def one(self, draft: Decision) -> Decision:
         decision = replace(
             draft,
-            reason=" ".join(as_text(draft.reason).split()),
-            comment="\n".join(as_text(draft.comment).strip().splitlines()),
+            reason=" ".join(draft.reason.split()),
+            comment="\n".join(draft.comment.strip().splitlines()),
             made_by=as_text(os.environ.get("USER") or os.environ.get("USERNAME") or "staff"),
             made_at=datetime.now().astimezone().isoformat(" ", "seconds"),
             run=self._marks.assignment.runs,
@@ -103,9 +103,9 @@ class Checker:
 
     def _about_files(self, decision: Decision, hand_in: HandIn) -> Decision:
         if decision.file:
-            chosen = _submission(as_text(decision.file), hand_in)
+            chosen = _submission(decision.file, hand_in)
             decision = replace(decision, file=chosen.file.location, digest=chosen.digest)
-        given = [srn for owner in decision.owners for srn in as_text(owner).split(",")]
+        given = [srn for owner in decision.owners for srn in owner.split(",")]
         srns = tuple(dict.fromkeys(self._owner(srn.strip(), hand_in) for srn in given))
         receivers = [self._hand_ins[srn.upper()] for srn in srns if srn.upper() in self._hand_ins]
         digests = hand_in.newest_digests.union(*(other.newest_digests for other in receivers))
@@ -173,7 +173,7 @@ class Checker:
 
     def _download(self, given: str) -> str:
         """The zip or folder of this path, if `grade` was given it."""
-        path = Path(given)
+        path = Path(os.fsdecode(given.encode()))  # back into the file system's spelling
         by_own_name = os.path.join(os.path.realpath(path.parent), path.name)  # if it is a link
         spellings = {as_text(os.path.realpath(path)), as_text(by_own_name)}
         return next(
@@ -227,7 +227,7 @@ def _within(what: str, value: float, low: float, high: float) -> float:
 
 
 def _key(srn: str) -> str:
-    return row_id(as_text(srn).strip().removesuffix(".py")).upper()
+    return row_id(srn.strip().removesuffix(".py")).upper()
 
 
 def _submission(name: str, hand_in: HandIn) -> Submission:

@@ -48,7 +48,7 @@ def undo_sheet(path: Path, out: Path) -> Decided:
         numbers = [n for n, d in marks.in_force.items() if d.sheet == name]
         if not numbers:
             raise UserError(f"Nothing from {path} stands in {out}. Check both names.")
-        reason = f"{path.name} taken back"
+        reason = f"{as_text(path.name)} taken back"
         return Checker(marks).all_of(Decision(srn="", reason=reason, undoes=n) for n in numbers)
 
     return OpenFolder(out).decide(checked)
@@ -141,7 +141,7 @@ class _Sheet:
             raise UserError(f"comment is {comment[:40]!r}, left by a formula. Clear the cell.")
         return Decision(
             srn=hand_in.owner.srn,
-            reason=cells.get("reason") or f"from {self._path.name}",
+            reason=cells.get("reason") or f"from {as_text(self._path.name)}",
             sheet=self._name,
             rubric=tuple(
                 (item, round(typed_number(item, cells[item], out_of=most), 2))

@@ -14,6 +14,7 @@ from leafgrade.gradebook.outputs import is_edited, remove_outputs, write_outputs
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.gradebook.whole_class import Rows, WholeClass
 from leafgrade.intake.hand_ins import HandIn
+from leafgrade.intake.members import as_text
 from leafgrade.intake.submissions import ContentOf
 from leafgrade.model import Changes, Row, Standings
 from leafgrade.notes import Decision, Note
@@ -135,7 +136,7 @@ def _has_moved(before: Row, now: Row | None) -> bool:
 
 def _standings(book: Gradebook, settings: Settings, rows: list[Row]) -> Standings:
     standings = Standings(book.lab, settings.points, rows, made_up=book.assignment.made_up)
-    return replace(standings, rubric=settings.rubric, out=os.path.abspath(book.out))
+    return replace(standings, rubric=settings.rubric, out=as_text(os.path.abspath(book.out)))
 
 
 def is_up_to_date(book: Gradebook) -> bool:

@@ -47,6 +47,10 @@ class LabInfo(Struct, frozen=True):
     rules: Rules  # the lab's defaults
     skeleton: str
 
+    @property
+    def mistake_titles(self) -> dict[str, str]:
+        return {mistake.id: mistake.title for mistake in self.mistakes}
+
 
 class Crash(Struct, frozen=True):
     """Why a case gave no values."""
@@ -198,9 +202,14 @@ class Row(Struct, frozen=True):
     rivals: tuple[Rival, ...] = ()
 
     @property
+    def waits_for_hand_marks(self) -> bool:
+        """And for nothing else."""
+        return self.subtotal is not None
+
+    @property
     def is_undecided(self) -> bool:
         """It waits for more than hand marks, so its file may be another student's."""
-        return self.status == "needs-review" and self.subtotal is None
+        return self.status == "needs-review" and not self.waits_for_hand_marks
 
     @property
     def needs_a_decision(self) -> bool:

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from leafgrade.errors import UserError
 from leafgrade.gradebook.database import Busy
-from leafgrade.gradebook.decisions import in_force
 from leafgrade.gradebook.outputs import is_edited, remove_outputs, write_outputs
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.gradebook.whole_class import Rows, WholeClass
@@ -46,14 +45,19 @@ class ClassMarks:
         self._stored = {row.srn: row for row in book.rows()}
         self._stored_hand_ins: dict[str, HandIn] | None = None
         self._rewrites_all = not is_up_to_date(book)
-        self.log: list[Decision] = []
-        self.follow(book.decisions())
+        self.follow(book.decisions(after=len(self.log)))  # such as those made during a `grade`
+
+    @property
+    def log(self) -> list[Decision]:
+        return self.everyone.log
+
+    @property
+    def in_force(self) -> dict[int, Decision]:
+        return self.everyone.in_force
 
     def follow(self, decisions: list[Decision]) -> None:
         """Takes in those that have been added to the log."""
-        self.log += decisions
-        self.in_force = {decision.number: decision for decision in in_force(self.log)}
-        self.everyone.follow(self.log)
+        self.everyone.follow(decisions)
         rows, ignored = self._rows.now()
         self.rows = {row.srn.upper(): row for row in rows}
         self.standings = replace(self.standings, rows=rows, ignored=ignored)
@@ -90,7 +94,7 @@ class ClassMarks:
         if rewrites_all or gone:
             self._remove_old_feedback(book, None if rewrites_all else gone)
         if with_report:
-            edited += self.write_report(book)
+            edited += write_outputs(book, [class_report(self.standings, book.code)])
         if changed or gone or not is_up_to_date(book):
             book.save_rows(changed, gone, self.settings.digest, len(self.log))
         self.take_as_published(book)
@@ -102,9 +106,6 @@ class ClassMarks:
         self._stored = {row.srn: row for row in self.standings.rows}
         self._stored_hand_ins = self.everyone.hand_ins
         self.assignment, self._rewrites_all, self.is_published = book.assignment, False, True
-
-    def write_report(self, book: Gradebook) -> list[tuple[str, str]]:
-        return write_outputs(book, [class_report(self.standings, book.code)])
 
     def _save_submissions(self, book: Gradebook) -> None:
         before, now = self._stored_hand_ins, self.everyone.hand_ins

@@ -56,9 +56,7 @@ class OpenFolder:
     def write_report(self) -> None:
         with self._in_use(), suppress(Busy):
             if self._report_is_due:
-                with self._book.lock(wait=False):
-                    self._refresh(has_lock=True)
-                    self._marks.publish(self._book, with_report=True)
+                self._publish_under_lock(with_report=True)
                 self._report_is_due = False
                 self._publish()
 
@@ -102,14 +100,17 @@ class OpenFolder:
         is_regrade = is_unfinished and stored.runs > ours.runs
         return stored != ours and not is_regrade
 
+    def _publish_under_lock(self, with_report: bool) -> Changes:
+        with self._book.lock():
+            self._refresh(has_lock=True)
+            return self._marks.publish(self._book, with_report)
+
     def _publish(self) -> Changes:
         """Whoever holds the lock instead will write these marks: see `catch_up`."""
         changes = None
         try:
             while not (self._marks.is_published and is_up_to_date(self._book)):
-                with self._book.lock(wait=False):
-                    self._refresh(has_lock=True)
-                    published = self._marks.publish(self._book, not self._puts_off_report)
+                published = self._publish_under_lock(with_report=not self._puts_off_report)
                 self._report_is_due = self._puts_off_report
                 self._edits_kept = published.notices or self._edits_kept
                 changes = changes or published

@@ -66,8 +66,9 @@ class Week:
 
 
 def _may_have_a_file(row: Row) -> bool:
-    doubts = row.has_note("may-be-theirs", "worksheet-shows-submission", "may-be-left-out")
-    return row.score is None or doubts or row.has_note("some-file-has-no-owner")
+    return row.score is None or row.has_note(
+        "may-be-theirs", "worksheet-shows-submission", "may-be-left-out", "some-file-has-no-owner"
+    )
 
 
 def _mark_or_status(row: Row) -> str:

@@ -6,7 +6,7 @@ import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
 
@@ -104,11 +104,9 @@ class Gradebook:
             database.check_integrity(book._db)
             book._verify()
 
-    @contextmanager
-    def lock(self, wait: bool) -> Iterator[None]:
-        with database.lock(self.out / database.FILE_NAME, wait):
-            self._read_assignment()
-            yield
+    def lock(self) -> AbstractContextManager[None]:
+        """Raises `Busy` at once if another command has it."""
+        return database.lock(self.out / database.FILE_NAME, wait=False)
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -39,11 +39,19 @@ class WholeClass:
         self.all_files, self._roster = files, roster
         self._withdrawn: dict[File, Decision] | None = None
         self.hand_ins: dict[str, HandIn] = {}
-        self.follow(log)
+        self.log = list(log)
+        self._apply_log()
 
-    def follow(self, log: list[Decision]) -> None:
-        """Applies the whole log afresh. A hand-in that comes out the same stays the same object."""
-        in_force = decisions.in_force(log)
+    def follow(self, added: list[Decision]) -> None:
+        """Takes in the decisions that have been added to the log."""
+        if added:
+            self.log += added
+            self._apply_log()
+
+    def _apply_log(self) -> None:
+        """All of it afresh. A hand-in that comes out the same stays the same object."""
+        in_force = decisions.in_force(self.log)
+        self.in_force = {decision.number: decision for decision in in_force}
         withdrawn = decisions.withdrawn(self.all_files, in_force)
         if withdrawn != self._withdrawn:
             self._withdrawn = withdrawn

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from leafgrade.model import Changes, LabInfo, SheetRemarks, Standings
+from leafgrade.model import Changes, LabInfo, Row, SheetRemarks, Standings
 from leafgrade.notes import Decision
 from leafgrade.reports.notes import action, row_note
 from leafgrade.reports.shell import command
@@ -56,8 +56,12 @@ def decisions_logged(decisions: Sequence[Decision], changes: Changes) -> Iterato
     concerned = {srn.upper() for decision in decisions for srn in (decision.srn, *decision.owners)}
     for row in changes.standings.rows:
         if row.srn.upper() in concerned and row.score is None:
-            needs = "a decision" if row.is_undecided else "hand marks"
-            yield f"{row.srn} still needs {needs}. {row_note(row, changes.standings.out)}"
+            yield _still_needs(row, changes.standings.out)
+
+
+def _still_needs(row: Row, out: str) -> str:
+    needs = "a decision" if row.is_undecided else "hand marks"
+    return f"{row.srn} still needs {needs}. {row_note(row, out)}"
 
 
 def sheet_entered(
@@ -78,8 +82,8 @@ def sheet_entered(
     entered = {decision.srn for decision in decisions}
     for row in standings.rows:
         if row.srn in entered and row.is_undecided:
-            yield f"{row.srn} still needs a decision. {row_note(row, standings.out)}"
-    if waiting := sum(row.subtotal is not None for row in standings.rows):
+            yield _still_needs(row, standings.out)
+    if waiting := sum(row.waits_for_hand_marks for row in standings.rows):
         yield f"Still to mark by hand: {counted(waiting, 'row')}."
 
 

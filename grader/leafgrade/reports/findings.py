@@ -125,11 +125,11 @@ def feedback_for(standings: Standings, row: Row, code: StudentCode) -> Feedback:
         tuple(about_the_files(row)),
         (*about_the_sum(row, standings), *([waiting] if row.score is None else [])),
         findings,
-        tuple(shown_comment(comment, row, code) for comment in row.comments),
+        tuple(_shown_comment(comment, row, code) for comment in row.comments),
     )
 
 
-def shown_comment(comment: Comment, row: Row, code: StudentCode) -> ShownComment:
+def _shown_comment(comment: Comment, row: Row, code: StudentCode) -> ShownComment:
     if row.is_on_its_file(comment):
         place, quote = code.place(comment.line, capital=True), code.line(comment.line)
         return ShownComment(

@@ -66,7 +66,7 @@ def side_by_side(left: StudentCode, right: StudentCode, whole: bool) -> list[lis
 @lru_cache(maxsize=64)
 def _side_by_side(left: tuple[Line, ...], right: tuple[Line, ...], whole: bool) -> list[list[Pair]]:
     if max(len(left), len(right)) > _MOST_MATCHED:
-        pairs = zip_longest(left[:MOST_LINES], right[:MOST_LINES])
+        pairs = zip_longest(left, right)
         return [[Pair(a, b, not (a and b and a.text == b.text)) for a, b in pairs]]
     # Tabs against spaces is no difference that a reader looks for.
     one, other = ([line.text.expandtabs(4).rstrip() for line in side] for side in (left, right))

@@ -72,7 +72,7 @@ def overview_of(standings: Standings) -> Overview:
     return Overview(
         statuses=dict(Counter(row.status for row in rows).most_common()),
         decisions=needing_decisions(rows),
-        unmarked=sum(row.subtotal is not None for row in rows),
+        unmarked=sum(row.waits_for_hand_marks for row in rows),
         max_score=max_score,
         mean=round(fmean(scores), 2) if scores else None,
         median=round(median(scores), 2) if scores else None,
@@ -97,7 +97,7 @@ def needing_decisions(rows: list[Row]) -> list[Row]:
 
 def standing_of(row: Row) -> str:
     """Its status, with the rows that only wait for hand marks told apart."""
-    return row.status if row.subtotal is None else "to-mark"
+    return "to-mark" if row.waits_for_hand_marks else row.status
 
 
 def _bands(scores: list[float], max_score: float) -> list[Band]:

@@ -43,7 +43,7 @@ def class_page(standings: Standings, code_of: Callable[[str], StudentCode]) -> s
     return template.render(
         standings=standings,
         overview=overview_of(standings),
-        titles={mistake.id: mistake.title for mistake in standings.lab.mistakes},
+        titles=standings.lab.mistake_titles,
         links={row.srn: f"feedback/{quote(row.srn, safe='')}.html" for row in standings.rows},
         code_of=lambda digest: code_of(digest) if digest else findings.NO_CODE,
         assets=assets(("page.css", "staff.css", "class.css"), ("source.js", "class.js")),

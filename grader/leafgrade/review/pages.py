@@ -30,12 +30,11 @@ _SETTLED_ELSEWHERE: list[NoteKind] = ["may-be-in-team", "some-file-has-no-owner"
 def frame(marks: ClassMarks, view: View) -> Context:
     """What every page has."""
     standings = marks.standings
-    titles = {mistake.id: mistake.title for mistake in standings.lab.mistakes}
     saved = [marks.log[number - 1] for number in numbers_in(view.get("done"), marks)]
     return {
         "view": view,
         "standings": standings,
-        "titles": titles | {grouping.UNRECOGNISED: "Cause not recognised"},
+        "titles": standings.lab.mistake_titles | {grouping.UNRECOGNISED: "Cause not recognised"},
         "sections": sorted({row.section for row in standings.rows} - {""}),
         "questions": _questions(marks, view),
         "ungraded": sum(row.has_note("not-graded-yet") for row in standings.rows if not row.result),
@@ -56,7 +55,7 @@ def inbox(marks: ClassMarks, view: View) -> Context:
     return {
         "paged": Paged(_questions(marks, view), view, _QUESTIONS_A_PAGE),
         "absent": _absent(marks),
-        "to_mark": [row for row in rows if row.subtotal is not None],
+        "to_mark": [row for row in rows if row.waits_for_hand_marks],
         "shown": (shown := replace(marks.standings, rows=rows)),
         "overview": overview_of(shown),
     }
@@ -139,11 +138,11 @@ def compare(marks: ClassMarks, view: View) -> Context:
     for side in "ab":
         srn = view.get(side).strip()
         if row := marks.rows.get(srn.upper()):
-            own = {s.digest: s.file.path for s in marks.everyone.hand_ins[srn.upper()].submissions}
+            submissions = marks.everyone.hand_ins[srn.upper()].submissions
+            own = {each.digest: each.file.path for each in submissions if each.digest}
             usual = row.digest or (row.rivals[0].digest if row.rivals else "")
-            digest = view.get(f"{side}_file") if view.get(f"{side}_file") in own else usual
-            own.pop("", None)
-            sides.append({"row": row, "files": own, "digest": digest or usual})
+            asked = view.get(f"{side}_file")
+            sides.append({"row": row, "files": own, "digest": asked if asked in own else usual})
         else:
             sides.append({})
             unknown += [srn] if srn else []

@@ -88,7 +88,7 @@ class View:
         if self.get("unmarked"):
             yield lambda row: row.score is None
         if words := _plain(self.get("q")[:200]).split():
-            titles = {mistake.id: mistake.title for mistake in marks.standings.lab.mistakes}
+            titles = marks.standings.lab.mistake_titles
 
             def has_the_words(row: Row) -> bool:
                 causes = (f"{cause} {titles.get(cause, '')}" for cause in causes_of(row))

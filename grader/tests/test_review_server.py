@@ -194,3 +194,9 @@ def test_two_apps_on_one_folder_follow_each_other(app, week):
         assert app.marks()[TWO] == "70" and "70 / 100" in week.feedback(TWO)
     finally:
         other.stop()
+
+
+@pytest.mark.parametrize("typed", ["3 OCT 2030", "2030-10-03T23:59"])
+def test_a_deadline_is_read_as_it_was_typed(app, week, typed):
+    save(app, ONE, due=typed)
+    assert "Your own deadline is 2030-10-03 23:59." in week.feedback(ONE)

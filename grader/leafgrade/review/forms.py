@@ -112,7 +112,7 @@ def _draft(form: Form, marks: ClassMarks) -> Decision:
         rubric=_changed_items(form, marks.settings.rubric),
         adjustment=typed_number("Adjust", given["adjust"]) or None if given["adjust"] else None,
         score=typed_number("The mark", given["score"]) if given["score"] else None,
-        due=deadline(given["due"].replace("T", " ")) if given["due"] else None,
+        due=deadline(given["due"]) if given["due"] else None,
         days_late=typed_whole_number("Days late", given["days_late"])
         if given["days_late"]
         else None,

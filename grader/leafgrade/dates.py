@@ -8,12 +8,16 @@ from typing import Any
 from leafgrade.errors import UserError
 
 _LONGEST = 60  # characters
+# Any two letters are some month in some language: "3 Oc 2030" would be in January.
+_TWO_LETTER_MONTH = re.compile(r"(?i)(^|\d\W+)[a-z]{2}\W+(\d\d?\W+)?\d{4}(?![-/.]\d)")
 _AMOUNT = r"(\d{1,3})\s*([^\W\d]+)"
 
 
 @cache
 def readings(text: str) -> list[datetime]:
     """What the text can mean: nothing, one moment, or two as for 01/02/2030."""
+    if _TWO_LETTER_MONTH.search(text[:_LONGEST]):
+        return []
     found = (_parser(order).get_date_data(text[:_LONGEST]).date_obj for order in ("DMY", "MDY"))
     return list(dict.fromkeys(filter(None, found)))
 

@@ -91,6 +91,8 @@ def test_due(read, text, moment):
         ('srn_pattern = "\\d+"', "srn_pattern in single quotes"),
         ("due = '01/02/2030'", "ambiguous"),
         ("due = '2030-02-30'", "not a plain date"),
+        ("due = '3 OC 2030'", "not a plain date"),
+        ("due = 'Se 3, 2030 5 pm'", "not a plain date"),
         ("due = 2030-01-31T17:00:00Z", "no time zone"),
         ("waivers = 'ID1'", "waivers must be a list"),
         ("waivers = ['ID1, ID2']", "each id in its own quotes"),

@@ -138,6 +138,51 @@ class Result(Struct, frozen=True):
         return roots + [later for cause in self.causes for later in cause.consequences]
 
 
+Fault = Literal[
+    "syntax",
+    "misnamed",
+    "operator",
+    "order",
+    "name",
+    "attribute",
+    "constant",
+    "arguments",
+    "incomplete",
+    "surplus",
+    "overwrites",
+    "in-place",
+    "value",
+    "statement",
+    "extra",
+    "missing",
+    "placement",
+    "unguarded",
+    "first-wrong",
+]
+
+
+class WrongLine(Struct, frozen=True):
+    line: int  # counted through all of the student's code
+    fault: Fault
+    part: str = ""  # of the line, as the student wrote it
+
+
+class Hint(Struct, frozen=True):
+    """Lines that gain marks when they are mended together. Only `diff` holds any of the mend."""
+
+    lines: tuple[WrongLine, ...]  # the most telling first
+    earned: tuple[str, ...]  # the topics that pass with this mend and all before it
+    diff: str  # for staff only
+    size: int  # how many lines the mend touches
+    functions: tuple[str, ...] = ()  # that it changes
+    rewrites: tuple[str, ...] = ()  # those of them that no small mend helps
+    unwritten: tuple[str, ...] = ()  # those that are blank
+
+    @property
+    def is_small(self) -> bool:
+        return not (self.rewrites or self.unwritten)
+
+
 class Student(Struct, frozen=True):
     """A line of the roster."""
 

@@ -30,6 +30,7 @@ from leafgrade.runtime.loading import Loader, Skeleton
 from leafgrade.runtime.process import Process
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import Piece, StudentCode
+from leafgrade.sandbox.patching import Patcher
 from leafgrade.sandbox.protocol import (
     HEADER,
     NUMBER,
@@ -38,7 +39,9 @@ from leafgrade.sandbox.protocol import (
     Loaded,
     Program,
     Reply,
+    Request,
     StoppedAt,
+    Trial,
     crash_of,
     framed,
 )
@@ -68,6 +71,7 @@ class Child:
         self._rule = ImportRule(packages, earlier_labs)
         np.ones((300, 300)) @ np.ones((300, 300))  # BLAS claims its buffer before memory is limited
         self._process = Process()
+        self._patcher: Patcher | None = None
 
     def serve(self, incoming: int, outgoing: int) -> NoReturn:
         self._incoming, self._outgoing = incoming, outgoing
@@ -79,8 +83,8 @@ class Child:
             code = StudentCode([Piece(*piece) for piece in pieces], own_name)
             self._send(encode(self._first_load(Program(*program), code, concessions)))
             while True:
-                for packed in self._receive():
-                    self._send(encode(self._run(*pickle.loads(packed))))
+                for request in self._receive():
+                    self._send(encode(self._answer(request)))
         finally:
             os._exit(1)
 
@@ -111,12 +115,21 @@ class Child:
                     pin_hash(value)
         return {name: sys.modules[name] for name in self._earlier_labs}
 
-    def _run(self, cases: list[tuple[str, dict[str, Any]]], graded: bool) -> Reply:
+    def _answer(self, request: Request) -> Reply:
         try:
-            student = self._loaded_ahead or self._load()
+            if isinstance(request, bytes):
+                return self._run(*pickle.loads(request))
+            self._patcher = self._patcher or Patcher(self._unused_module(), self._probes)
+            return self._patcher.run(Trial(*request))
         except CannotRun as error:
             return Reply([None], {0: crash_of(error.failure)})
-        self._loaded_ahead = None
+
+    def _unused_module(self) -> ModuleType:
+        student, self._loaded_ahead = self._loaded_ahead or self._load(), None
+        return student
+
+    def _run(self, cases: list[tuple[str, dict[str, Any]]], graded: bool) -> Reply:
+        student = self._unused_module()
         values, crashes = [], {}
         runaways = 0
         for place, (value, failure) in enumerate(run_cases(student, self._probes, cases)):

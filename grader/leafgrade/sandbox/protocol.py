@@ -25,6 +25,9 @@ LARGEST_REPLY = 1 << 20
 TIME_IS_UP = getattr(signal, "SIGXCPU", signal.SIGTERM)  # Windows has only the second
 TOO_MUCH_ON_DISK = Crash("stopped", "it wrote too much to disk")
 
+# What the code of a `Patch` can call: to count a step, to say that a line ran, to note a value.
+STEP, REACH, NOTE = "_leafgrade_step", "_leafgrade_reach", "_leafgrade_note"
+
 FewLines = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=5)]
 
 
@@ -34,6 +37,30 @@ class Program(NamedTuple):
     probes: bytes  # marshalled code, as are the given modules
     given: dict[str, bytes]
     skeleton: tuple[Sequence[str], ...]  # the fields of a `Skeleton`
+
+
+class Patch(NamedTuple):
+    """New code for one function of a file."""
+
+    first_line: int  # of the function in the file
+    owner: str  # its class, if it has one
+    text: str  # indented by one space at each level, the `def` too
+
+
+class Trial(NamedTuple):
+    """Cases to run on a patched file. It crosses as a bare tuple, and so do its patches."""
+
+    patches: Sequence[tuple[int, str, str]]
+    cases: Sequence[tuple[bytes, int]]  # a batch of one, and the most steps that it may take
+    is_watched: bool = False  # then the reply has traces
+
+
+class Trace(Struct, frozen=True, array_like=True):
+    """How one case of a trial ran."""
+
+    steps: int
+    lines: list[int]
+    notes: list[tuple[int, Any]]  # lines with their values, in the order of running
 
 
 class Loaded(Struct, frozen=True, array_like=True):
@@ -50,6 +77,7 @@ class Reply(Struct, frozen=True, array_like=True):
     crashes: dict[int, Crash] = {}  # by the case's place in the batch
     printed: bool = False
     caught: Annotated[tuple[Crash, ...], msgspec.Meta(max_length=5)] = ()  # by the file itself
+    traces: list[Trace] = []
 
 
 class StoppedAt(Struct, frozen=True, array_like=True):
@@ -93,6 +121,9 @@ class _InputPickler(pickle.Pickler):
         if type(value) is np.ndarray and value.size and not value.dtype.hasobject:
             return np.ndarray, (value.shape, value.dtype, bytearray(value.tobytes()))
         return NotImplemented
+
+
+Request = bytes | tuple[Any, ...]  # a batch, or a `Trial`
 
 
 def batch(cases: Iterable[tuple[str, dict[str, Any]]], graded: bool = False) -> bytes:

@@ -10,7 +10,7 @@ from leafgrade.runtime.limits import LARGEST_SCRATCH
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.launchers import Launcher
-from leafgrade.sandbox.protocol import Loaded, Program, Reply
+from leafgrade.sandbox.protocol import Loaded, Program, Reply, Request
 from leafgrade.sandbox.watch import Stopped, WatchedChild
 
 
@@ -59,7 +59,7 @@ class Session:
         self._load_seconds = min(self.seconds, loaded.seconds)
         return loaded
 
-    def run(self, batches: Sequence[bytes], shared: bool = False) -> Iterator[Reply]:
+    def run(self, batches: Sequence[Request], shared: bool = False) -> Iterator[Reply]:
         """A reply for each batch. One that stops its child gets only a crash, at place -1.
 
         Each batch has the whole allowance of time, unless they are to have half of it, `shared`.

@@ -1,0 +1,186 @@
+"""Runs drafts of one file in the sandbox. Only credits, line numbers and counts leave here.
+
+A draft may hold a piece of the answer, so no text or value from it may reach a student.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from leafgrade.hints.checks import Check
+from leafgrade.hints.lines import Draft, distance, words
+from leafgrade.hints.probed_code import Probe, counting, noting, reaching, watched
+from leafgrade.hints.program import Program
+from leafgrade.runtime.comparison import agrees
+from leafgrade.sandbox.protocol import Reply, Trial
+from leafgrade.sandbox.session import Session
+
+STEPS_A_SECOND = 10_000  # of a topic's CPU limit; a case that takes more is taken for endless
+FEWEST_STEPS = 200
+STEPS_AFTER_A_CRASH = 1500  # for a case that the file does not finish, so gives no measure of
+# Work is counted, not timed, so that a slow machine finds the same hints. Compiling a draft is 1.
+WORK_OF_A_CASE = 0.5
+WORK_OF_A_STEP = 0.005
+WORK_OF_A_STOP = 600  # a hang, or running out of memory
+MOST_STOPS = 4  # in one request
+A_CRASH = "a crash"  # in place of a value
+_HANDS_ON = re.compile(r"return\b|\w+[.\[]\S*(, \S+)* \S?= ")
+
+Place = tuple[int, int]  # a function of the draft, and a line of it
+
+
+class Run(NamedTuple):
+    """How one case went."""
+
+    credit: float
+    places: frozenset[Place]
+    functions: frozenset[int]
+    crash: Place | None
+    steps: int | None  # None unless it finished
+
+
+class State(NamedTuple):
+    draft: Draft
+    runs: dict[Check, Run]  # smallest case first
+
+    @property
+    def failing(self) -> list[Check]:
+        return [check for check, run in self.runs.items() if run.credit < 1]
+
+    @property
+    def passing(self) -> list[Check]:
+        return [check for check, run in self.runs.items() if run.credit == 1]
+
+    @property
+    def lost_topics(self) -> set[str]:
+        return {check.topic for check in self.failing}
+
+    def through(self, functions: Sequence[int]) -> list[Check]:
+        """The only cases that a change to these functions can move."""
+        return [
+            check for check, run in self.runs.items() if not run.functions.isdisjoint(functions)
+        ]
+
+
+class Trials:
+    def __init__(self, session: Session, program: Program, tolerance: float) -> None:
+        self.work = 0.0
+        self._session, self._program, self._tolerance = session, program, tolerance
+        self._seconds = session.seconds
+        self._most_steps = int(STEPS_A_SECOND * max(session.seconds, 1))
+
+    def first_look(self, drafts: Sequence[Draft], check: Check, before: Run) -> list[float]:
+        """Each draft's credit for one case, under tight limits, as many will never end."""
+        steps = STEPS_AFTER_A_CRASH if before.steps is None else FEWEST_STEPS + 5 * before.steps
+        self._session.seconds = self._seconds / 8
+        return [credit for (credit,) in self._credits(drafts, [check], steps)]
+
+    def credits(self, drafts: Sequence[Draft], checks: Sequence[Check]) -> list[list[float]]:
+        self._session.seconds = self._seconds * max(1, len(checks) / 12) / 2
+        return self._credits(drafts, checks, self._most_steps)
+
+    def _credits(
+        self, drafts: Sequence[Draft], checks: Sequence[Check], steps: int
+    ) -> list[list[float]]:
+        cases, functions = [(check.packed, steps) for check in checks], self._program.functions
+        trials = [
+            Trial(
+                [(f.first_line, f.owner, counting(b, f.owner)) for f, b in zip(functions, draft)],
+                cases,
+            )
+            for draft in drafts
+        ]
+        return [
+            [_credit(reply, place, check) for place, check in enumerate(checks)]
+            for reply in self._run(trials)
+        ]
+
+    def state(self, draft: Draft, checks: Sequence[Check]) -> State:
+        """A case that was not reached, as after one that never ends, is left out."""
+        patches, places = self._watched(draft, reaching)
+        by_topic = sorted(checks, key=lambda check: check.topic)
+        topics = [list(group) for _, group in groupby(by_topic, key=lambda check: check.topic)]
+        trials = [Trial(patches, [(c.packed, self._most_steps) for c in t], True) for t in topics]
+        self._session.seconds, runs = 2 * self._seconds, {}
+        for topic, reply in zip(topics, self._run(trials)):
+            for place, (check, trace) in enumerate(zip(topic, reply.traces)):
+                reached = frozenset(places[line] for line in trace.lines if line in places)
+                crash = reply.crashes.get(place)
+                runs[check] = Run(
+                    _credit(reply, place, check),
+                    reached,
+                    frozenset(function for function, _ in reached),
+                    places.get(crash.line or 0) if crash else None,
+                    None if crash else max(0, min(trace.steps, self._most_steps)),
+                )
+            if not reply.traces:  # it hung or died, and could not say where
+                everywhere = frozenset(places.values())
+                runs[topic[0]] = Run(0, everywhere, frozenset(range(len(draft))), None, None)
+        return State(draft, {check: runs[check] for check in checks if check in runs})
+
+    def first_wrong(self, draft: Draft, mended: Draft, check: Check) -> Iterator[Place]:
+        """The lines, as they run, with a value that the mended draft shows to be wrong.
+
+        A step on the way is judged only if the mend has much the same step. What a function
+        hands on, by returning or storing it, is judged in any case.
+        """
+        right = self._values(mended, check)
+        twins = {line.origin: line.text for body in mended for line in body}
+        for (function, at), value in self._values(draft, check):
+            line = draft[function][at]
+            is_judged = value == A_CRASH or _HANDS_ON.match(line.text)
+            if twin := twins.get(line.origin):
+                is_judged = is_judged or 2 * distance(line.text, twin) < len(words(twin))
+            if line.is_heading:  # any condition is true somewhere
+                due = [v for (f, n), v in right if mended[f][n].origin == line.origin]
+            else:
+                due = [v for _, v in right]
+            if is_judged and not any(_is_same(value, other, self._tolerance) for other in due):
+                yield function, at
+
+    def _values(self, draft: Draft, check: Check) -> list[tuple[Place, Any]]:
+        patches, places = self._watched(draft, noting)
+        self._session.seconds = self._seconds
+        (reply,) = self._run([Trial(patches, [(check.packed, self._most_steps)], True)])
+        notes = [note for trace in reply.traces[:1] for note in trace.notes]
+        notes += [(crash.line or 0, A_CRASH) for crash in reply.crashes.values()]
+        return [(places[line], value) for line, value in notes if line in places]
+
+    def _watched(
+        self, draft: Draft, probe: Probe
+    ) -> tuple[list[tuple[int, str, str]], dict[int, Place]]:
+        """Its lines are numbered on from the file's, so that a crash's line tells where it is."""
+        patches = []
+        places: dict[int, Place] = {}
+        for number, (function, body) in enumerate(zip(self._program.functions, draft)):
+            first = len(self._program.code.lines) + len(places) + 2
+            text, own = watched(body, function.owner, first, probe)
+            patches.append((function.first_line, function.owner, text))
+            places |= {line: (number, place) for line, place in own.items()}
+        return patches, places
+
+    def _run(self, trials: list[Trial]) -> list[Reply]:
+        """After a few that hang, the rest are not run, and earn nothing."""
+        replies, stops = [Reply()] * len(trials), 0
+        for number, reply in enumerate(self._session.run([tuple(trial) for trial in trials])):
+            replies[number], cases = reply, trials[number].cases
+            self.work += 1 + WORK_OF_A_CASE * min(len(reply.values), len(cases))
+            if any(at < 0 or c.verdict == "out-of-memory" for at, c in reply.crashes.items()):
+                self.work += WORK_OF_A_STOP
+                stops += 1
+            elif any(crash.verdict == "out-of-time" for crash in reply.crashes.values()):
+                self.work += WORK_OF_A_STEP * cases[0][1]
+            if stops == MOST_STOPS:
+                self._session.end_child()
+                break
+        return replies
+
+
+def _credit(reply: Reply, place: int, check: Check) -> float:
+    ran = place < len(reply.values) and place not in reply.crashes
+    return check.credit(reply.values[place]) if ran else 0
+
+
+def _is_same(one: Any, other: Any, tolerance: float) -> bool:
+    return agrees(one, other, tolerance) or repr(one) == repr(other)  # the text matches NaN

@@ -44,6 +44,23 @@ def from_other_lines(line: ParsedLine, names: Sequence[str], known: Vocabulary) 
                     yield cost + 3 * share + min(distance(line.text, text), 10) / 8, text
 
 
+def whole_values(line: ParsedLine, names: Sequence[str], known: Vocabulary) -> Variants:
+    """What right versions assign or return, in place of what this line does."""
+    for node in line.results:
+        for new in known.results:
+            if known.can_read(new, names):
+                shared = len(set(words(new)) & set(words(line.of(node)))) / len(set(words(new)))
+                yield 4.5 - 3 * shared, line.with_part(node, new)
+
+
+def further_conditions(line: ParsedLine, names: Sequence[str], known: Vocabulary) -> Variants:
+    test = getattr(line.tree, "test", None)
+    for other in known.conditions:
+        if test and known.can_read(other, names):
+            for joined in ("({1}) and {0}", "({1}) or {0}", "{0} and not ({1})"):
+                yield 3.5, line.with_part(test, joined.format(line.operand(test), other))
+
+
 def grafts(line: ParsedLine, names: Sequence[str], known: Vocabulary) -> Variants:
     """Any expression in place of any other, and any frame around one. There are very many."""
     expressions = [text for text in known.expressions if known.can_read(text, names)]
@@ -72,10 +89,6 @@ def grafts(line: ParsedLine, names: Sequence[str], known: Vocabulary) -> Variant
             start = old[:-1] + ", " * bool(node.args)
             for new in dict.fromkeys([*names, "None", "0", "-1", *expressions[:20]]):
                 yield 4.5 if new in names else 6, line.with_part(node, f"{start}{new})")
-        if getattr(line.parents[node], "test", None) is node:
-            for other in filter(lambda text: known.can_read(text, names), known.conditions):
-                for joined in ("{0} and ({1})", "({1}) or {0}", "{0} and not ({1})"):
-                    yield 4.5, line.with_part(node, joined.format(operand, other))
 
 
 class Catalogue:

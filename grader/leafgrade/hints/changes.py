@@ -105,11 +105,20 @@ def line_count(old: Body, new: Body) -> int:
     return total
 
 
-def is_rewrite(old: Body, new: Body) -> bool:
-    lines, longest = line_count(old, new), max(sum(map(_weight, body[1:])) for body in (old, new))
-    return lines > MOST_LINES or (
-        lines > FEW_LINES and size_of_change(old, new) > MOST_NEW * longest
-    )
+def lines_touched(old: Draft, new: Draft) -> int:
+    return sum(line_count(old[place], new[place]) for place in changed_functions(old, new))
+
+
+def rewritten(old: Draft, new: Draft) -> list[int]:
+    """The functions that are changed too much for single lines to be worth pointing at."""
+    is_long = lines_touched(old, new) > MOST_LINES
+
+    def is_rewritten(before: Body, after: Body) -> bool:
+        longest = max(sum(map(_weight, body[1:])) for body in (before, after))
+        is_mostly_new = size_of_change(before, after) > MOST_NEW * longest
+        return line_count(before, after) > FEW_LINES and (is_long or is_mostly_new)
+
+    return [f for f in changed_functions(old, new) if is_rewritten(old[f], new[f])]
 
 
 def made_idle(old: Body, new: Body) -> list[Line]:

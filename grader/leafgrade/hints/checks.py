@@ -11,7 +11,7 @@ from leafgrade.grading.runner import Runner
 from leafgrade.runtime.comparison import agrees
 from leafgrade.sandbox.protocol import batch
 
-FEWEST_SEARCHED = 40  # drawn cases, over all topics
+FEWEST_SEARCHED = 48  # drawn cases, over all topics
 FEWEST_FRESH = 120
 
 

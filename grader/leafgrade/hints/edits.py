@@ -1,171 +1,151 @@
 """Every edit that might mend a failing case, the likeliest first."""
 
-import ast
 import heapq
-import math
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import count
 from typing import NamedTuple
 
-from leafgrade.hints.borrowed_edits import Catalogue, from_other_lines, grafts
-from leafgrade.hints.changes import changed_functions
+from leafgrade.hints.borrowed_edits import (
+    Catalogue,
+    from_other_lines,
+    further_conditions,
+    grafts,
+    whole_values,
+)
 from leafgrade.hints.checks import Check
 from leafgrade.hints.general_edits import Variants, general_variants
-from leafgrade.hints.lines import Body, Draft, renamed, replaced, words
-from leafgrade.hints.names import names_of
-from leafgrade.hints.parsed_line import differing_parts, parsed_line
-from leafgrade.hints.program import Program, is_placeholder
+from leafgrade.hints.lines import Body, Draft, Line, renamed, replaced, words
+from leafgrade.hints.parsed_line import parsed_line
+from leafgrade.hints.program import Program
 from leafgrade.hints.right_code import Borrower
 from leafgrade.hints.statement_edits import Splice, additions, in_place_of_pass, rearrangements
-from leafgrade.hints.trials import Place, State
+from leafgrade.hints.suspects import suspects
+from leafgrade.hints.trials import State
 from leafgrade.hints.vocabulary import Vocabulary
 
 VERSIONS_DRAWN_ON = 8
-# Costs add up, as the logarithms of odds do.
-COST_OF_INNOCENCE = 5  # for a line that only passing cases run; less as failing ones do too
-COST_OF_GIVEN_CODE = 3
-COST_OF_ODDNESS = 0.45
-COST_OF_TWIN = 1.5
-BONUS_AT_A_CRASH = 1.5
-CHEAPEST_GRAFT = 3
 LONGEST_EDITED = 150  # words in a line
+# Costs add up, as the logarithms of odds do.
+COST_OF_ODDNESS = 0.45
+COST_OF_TWIN = 1.0
+CHEAPEST_GRAFT = 3
 
 
 class Edit(NamedTuple):
     cost: float
     draft: Draft
+    key: tuple[object, ...]  # the same for this edit whatever else has been changed
 
 
 class Editor:
     def __init__(self, program: Program, borrower: Borrower, catalogue: Catalogue) -> None:
         self._program, self._borrower, self._catalogue = program, borrower, catalogue
-        self._vocabularies: dict[int, Vocabulary] = {}
+        self._vocabulary = lru_cache(maxsize=None)(self._new_vocabulary)
+        self._variants = lru_cache(maxsize=256)(self._new_variants)
 
     def edits(self, state: State, target: Check, cleared: Collection[int]) -> Iterator[Edit]:
-        """A line's edits are made only when their turn may have come, as most never does.
+        """A line's edits are made only when their turn comes, as for most it never does.
 
         The `cleared` functions are known to need no change.
         """
-        queue: list[tuple[float, Place, int, Splice | bool]] = []
-        costs = {p: c for p, c in self._suspects(state, target).items() if p[0] not in cleared}
-        for place, cost in costs.items():
-            queue += [(cost, place, 0, False), (cost + CHEAPEST_GRAFT, place, 1, True)]
+        queue: list[tuple[float, int, int, float, Splice | None, Iterator[Splice]]] = []
+        order, seen = count(), set()
+
+        def wait(function: int, base: float, splices: Iterator[Splice]) -> None:
+            if splice := next(splices, None):
+                entry = base + splice.cost, next(order), function, base, splice, splices
+                heapq.heappush(queue, entry)
+
+        for (function, at), cost in suspects(self._program, state, target).items():
+            if function not in cleared:
+                for delay, splices in self._sources(function, state.draft[function], at):
+                    queue.append((cost + delay, next(order), function, cost, None, splices))
         heapq.heapify(queue)
-        seen, count = set(), 2
         while queue:
-            cost, (function, at), _, item = heapq.heappop(queue)
+            cost, _, function, base, splice, rest = heapq.heappop(queue)
+            wait(function, base, rest)
             body = state.draft[function]
-            if isinstance(item, bool):
-                for splice in self._splices(function, body, at, is_graft=item):
-                    count += 1
-                    entry = costs[function, at] + splice.cost, (function, at), count, splice
-                    heapq.heappush(queue, entry)
-            elif (key := (function, item[1:])) not in seen:
+            if (
+                splice
+                and (key := (body[max(splice.start - 1, 0) : splice.end], splice.lines)) not in seen
+            ):
                 seen.add(key)
-                yield Edit(cost, replaced(state.draft, function, item.applied(body)))
-                for twin in _with_twins(body, item):
-                    count += 1
-                    heapq.heappush(queue, (cost + COST_OF_TWIN, (function, at), count, twin))
+                yield Edit(cost, replaced(state.draft, function, splice.applied(body)), key)
+                wait(function, base + COST_OF_TWIN, _with_twins(body, splice))
 
-    def _suspects(self, state: State, target: Check) -> dict[Place, float]:
-        """The lines that the case runs, each with how unlikely it is to be the wrong one."""
-        run, failing = state.runs[target], state.failing
-        in_all = Counter(place for run in state.runs.values() for place in run.places)
-        in_failing = Counter(place for check in failing for place in state.runs[check].places)
-        guilt = {p: in_failing[p] / math.sqrt(in_all[p] * len(failing)) for p in sorted(run.places)}
-        costs, most = {}, max(guilt.values(), default=1)
-        for (function, at), share in guilt.items():
-            body = state.draft[function]
-            cost = COST_OF_INNOCENCE * (1 - share / most)
-            cost += COST_OF_GIVEN_CODE * (body[at].text in self._program.given_lines(function))
-            cost -= BONUS_AT_A_CRASH * _nearness_to_crash(state.draft, (function, at), run.crash)
-            costs[function, at] = cost - 2 * is_placeholder(body[at])
-            # An `else` that did not run may be the trouble, as may a line after an early return.
-            for later in range(at + 1, min(at + 3, len(body))):
-                costs.setdefault((function, later), cost + 2)
-        return costs
+    def _sources(self, function: int, body: Body, at: int) -> list[tuple[float, Iterator[Splice]]]:
+        """Each gives its edits cheapest first, and is not asked before a cost has been reached."""
+        line = body[at]
 
-    def _splices(self, function: int, body: Body, at: int, is_graft: bool) -> Iterator[Splice]:
-        line, known = body[at], self._vocabulary(function)
-        parsed, names = parsed_line(line.text), _names_set(body[: at + 1])
-        if not is_graft:
-            yield from rearrangements(body, at) if at else ()
-            yield from additions(body, at, names, known)
-        if len(words(line.text)) > LONGEST_EDITED:
-            return
+        def of_statements() -> Iterator[Splice]:
+            added = additions(body, at, _names_set(body[: at + 1]), self._vocabulary(function))
+            found = [*(rearrangements(body, at) if at else ()), *added]
+            yield from sorted(found, key=lambda splice: splice.cost)
+
+        def in_the_line(is_graft: bool) -> Iterator[Splice]:
+            for cost, text in self._variants(function, line, _names_set(body[: at + 1]), is_graft):
+                yield Splice(cost, at, at + 1, (Line(line.depth, text, line.origin),))
+
+        return [(0, in_the_line(False)), (2, of_statements()), (CHEAPEST_GRAFT, in_the_line(True))]
+
+    def _new_variants(
+        self, function: int, line: Line, names: Sequence[str], is_graft: bool
+    ) -> list[tuple[float, str]]:
+        known, parsed = self._vocabulary(function), parsed_line(line.text)
 
         def variants() -> Variants:
             if is_graft:
-                yield from grafts(parsed, names, known) if at else ()
+                yield from grafts(parsed, names, known) if line.depth else ()
                 return
             yield from self._catalogue.variants(parsed)
             yield from from_other_lines(parsed, names, known)
+            yield from whole_values(parsed, names, known)
+            yield from further_conditions(parsed, names, known)
             yield from general_variants(parsed, names, known)
             yield from in_place_of_pass(names, known) if line.text == "pass" else ()
 
-        oddness = known.oddness(line.text)
-        for cost, text in variants():
-            if text != line.text and text.startswith("def ") == line.text.startswith("def "):
-                odder = max(-6, min(known.oddness(text) - oddness, 4))
-                yield Splice(
-                    cost + COST_OF_ODDNESS * odder, at, at + 1, (line._replace(text=text),)
-                )
+        if len(words(line.text)) > LONGEST_EDITED:
+            return []
+        oddness, is_def = known.oddness(line.text), line.text.startswith("def ")
+        return sorted(
+            (cost + COST_OF_ODDNESS * max(-6, min(known.oddness(text) - oddness, 4)), text)
+            for cost, text in variants()
+            if text != line.text and text.startswith("def ") == is_def
+        )
 
-    def _vocabulary(self, function: int) -> Vocabulary:
-        if function not in self._vocabularies:
-            versions = self._borrower.versions(function)[:VERSIONS_DRAWN_ON]
-            body, right = self._program.draft[function], self._borrower.right
-            self._vocabularies[function] = Vocabulary(self._program, body, versions, right)
-        return self._vocabularies[function]
-
-
-def _names_set(lines: Body) -> Sequence[str]:
-    return list(dict.fromkeys(name for line in lines for name in parsed_line(line.text).names_set))
+    def _new_vocabulary(self, function: int) -> Vocabulary:
+        versions = self._borrower.versions(function)[:VERSIONS_DRAWN_ON]
+        body = self._program.draft[function]
+        return Vocabulary(self._program, body, versions, self._borrower.right)
 
 
-def _nearness_to_crash(draft: Draft, place: Place, crash: Place | None) -> float:
-    """1 for the line that crashed, and half for one that sets a name which that one reads."""
-    if not crash or crash[0] != place[0]:
-        return 0
-    line, crashed = (parsed_line(draft[function][at].text) for function, at in (place, crash))
-    return 1 if place == crash else 0.5 * bool(set(line.names_set) & set(crashed.names_read))
-
-
-def at_the_source(old: Draft, new: Draft) -> Draft | None:
-    """A sign or `.T` for a name that is read once, put where the name is set, as a person would."""
-    (function,) = changed_functions(old, new)
-    body = old[function]
-    at = next((at for at, pair in enumerate(zip(body, new[function])) if pair[0] != pair[1]), 0)
-    goal = parsed_line(new[function][at].text)
-    name, frame = next(differing_parts(parsed_line(body[at].text).tree, goal.tree), (None, None))
-    if not (isinstance(name, ast.Name) and isinstance(frame, ast.UnaryOp | ast.Attribute)):
-        return None
-    if names_of(body).words.count(name.id) == 2 and name.id in words(goal.of(frame)):
-        for above in range(1, at):
-            setter = parsed_line(body[above].text)
-            if isinstance(setter.tree, ast.Assign) and setter.names_set == [name.id]:
-                value = renamed(goal.of(frame), {name.id: setter.operand(setter.tree.value)})
-                moved = body[above]._replace(text=f"{name.id} = {value}")
-                return replaced(old, function, (*body[:above], moved, *body[above + 1 :]))
-    return None
+def _names_set(lines: Body) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for line in lines for name in parsed_line(line.text).names_set))
 
 
 def _with_twins(body: Body, splice: Splice) -> Iterator[Splice]:
-    """The same edit made also where a line is this one but for its names, as left is to right."""
-    if splice.end - splice.start != 1 or len(splice.lines) > 1:
-        return
-    mine, lines, twins = words(body[splice.start].text), list(body), 0
-    for at, line in reversed(list(enumerate(body))):
+    """The same edit made in the line's twins too."""
+    is_one_line = splice.end - splice.start == 1 and len(splice.lines) <= 1
+    if is_one_line and (twins := _twins(body, splice.start)):
+        lines: list[Line] = []
+        for at, line in enumerate(body):
+            if at == splice.start or at in twins:
+                names = twins.get(at, {})
+                lines += [line._replace(text=renamed(new.text, names)) for new in splice.lines]
+            else:
+                lines.append(line)
+        yield Splice(splice.cost, 1, len(body), tuple(lines[1:]))
+
+
+@lru_cache(maxsize=256)
+def _twins(body: Body, place: int) -> dict[int, dict[str, str]]:
+    """The lines that are this one but for their names, as the right operand's is the left's."""
+    mine, twins = words(body[place].text), {}
+    for at, line in enumerate(body):
         other = words(line.text)
         changes = {a: b for a, b in zip(mine, other) if a != b}
-        is_twin = len(other) == len(mine) > 1 and 2 * len(changes) <= len(mine)
-        if at == splice.start:
-            lines[at : at + 1] = splice.lines
-        elif is_twin and renamed(body[splice.start].text, changes) == line.text:
-            changes = {**{b: a for a, b in changes.items()}, **changes}
-            lines[at : at + 1] = [
-                line._replace(text=renamed(n.text, changes)) for n in splice.lines
-            ]
-            twins += 1
-    if twins:
-        yield Splice(splice.cost, 0, len(body), tuple(lines))
+        is_alike = len(other) == len(mine) > 1 and 2 * len(changes) <= len(mine)
+        if at != place and is_alike and renamed(body[place].text, changes) == line.text:
+            twins[at] = {**{b: a for a, b in changes.items()}, **changes}
+    return twins

@@ -7,6 +7,7 @@ from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.tries import TryResult, last_outcomes, run_tries
 from leafgrade.hints.borrowed_edits import Catalogue
+from leafgrade.hints.changes import MOST_LINES, lines_touched
 from leafgrade.hints.checks import Checks
 from leafgrade.hints.edits import Editor
 from leafgrade.hints.hint import hint_of, hint_of_text
@@ -114,15 +115,14 @@ class Finder:
                 by_edits, whole = search.mend(start)
             elif start.lost_topics.union(earned) == self._topics.keys():
                 break
-        found = list(stages(judge, program, start, whole, self._points))
-        if found and not is_small(program, start.draft, found[0].draft):
-            # The nearest right file gave no small first step, but edits of the file's own may.
-            is_gain = by_edits.lost_topics < start.lost_topics
-            if is_gain and is_small(program, start.draft, by_edits.draft):
-                rest = search.borrow(by_edits)
-                found = [*stages(judge, program, start, by_edits, self._points)]
-                found += stages(judge, program, found[-1], rest, self._points)
-        return [start, *found]
+        found = [start]
+        is_long = lines_touched(start.draft, whole.draft) > MOST_LINES
+        is_far = is_long or not is_small(program, start.draft, whole.draft)
+        # Edits of the file's own lines give the student a first step, as a rewrite would not.
+        if is_far and by_edits.lost_topics < start.lost_topics:
+            found += stages(judge, program, start, by_edits, self._points)
+            whole = search.borrow(by_edits)
+        return [*found, *stages(judge, program, found[-1], whole, self._points)]
 
 
 def _earned(tries: list[TryResult]) -> list[str]:

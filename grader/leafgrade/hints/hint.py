@@ -3,12 +3,11 @@
 import difflib
 from collections.abc import Iterator, Sequence
 
-from leafgrade.hints.changes import changed_functions, is_rewrite
+from leafgrade.hints.changes import changed_functions, lines_touched, rewritten
 from leafgrade.hints.faults import wrong_lines
 from leafgrade.hints.lines import Body, Draft, Line, as_source
 from leafgrade.hints.parsed_line import respelled
 from leafgrade.hints.program import Program
-from leafgrade.hints.stages import lines_touched
 from leafgrade.hints.trials import State, Trials
 from leafgrade.model import Hint, WrongLine
 from leafgrade.runtime.student_code import StudentCode
@@ -20,17 +19,17 @@ def hint_of(
     old, new = before.draft, after.draft
     changed = changed_functions(old, new)
     unwritten = [f for f in changed if program.is_unwritten(f)]
-    rewritten = [f for f in changed if f not in unwritten and is_rewrite(old[f], new[f])]
+    rewrites = [function for function in rewritten(old, new) if function not in unwritten]
     found = {
         origin: wrong
         for function in changed
-        if function not in unwritten + rewritten
+        if function not in unwritten + rewrites
         for origin, wrong in wrong_lines(program, old[function], new[function])
     }
     order = []
-    if len(found) > 1 or rewritten:
+    if len(found) > 1 or rewrites:
         order = list(_going_wrong(trials, before, after, changed))
-    for function in rewritten:
+    for function in rewrites:
         own = [line for line in order if line in old[function]]
         first = next(iter(own), old[function][0])
         found[first.origin] = WrongLine(program.line_of(first), "first-wrong")
@@ -46,7 +45,7 @@ def hint_of(
         "\n".join(line for f in changed for line in _diff(program, old[f], new[f])),
         lines_touched(old, new),
         names(changed),
-        names(rewritten),
+        names(rewrites),
         names(unwritten),
     )
 

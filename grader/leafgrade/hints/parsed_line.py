@@ -45,6 +45,12 @@ class ParsedLine:
         ]
 
     @cached_property
+    def results(self) -> list[ast.expr]:
+        """What it assigns or returns: each value apart, if there are several."""
+        value = None if isinstance(self.tree, ast.Expr) else getattr(self.tree, "value", None)
+        return value.elts if isinstance(value, ast.Tuple | ast.List) else [value] if value else []
+
+    @cached_property
     def names_set(self) -> list[str]:
         nodes = list(ast.walk(self.tree))
         stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]

@@ -1,22 +1,28 @@
 """Looks for the smallest change that makes a file pass the ungraded cases."""
 
 import math
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from leafgrade.hints.changes import changed_functions, size
+from leafgrade.hints.changes import changed_functions, lines_touched, size
 from leafgrade.hints.checks import Check
-from leafgrade.hints.edits import Edit, Editor, at_the_source
+from leafgrade.hints.edits import Edit, Editor
 from leafgrade.hints.judge import Judge
 from leafgrade.hints.lines import Draft, replaced
+from leafgrade.hints.plainer import plainer_forms
 from leafgrade.hints.right_code import Borrower
 from leafgrade.hints.shrinking import shrunk
+from leafgrade.hints.suspects import suspect_functions
 from leafgrade.hints.trials import State
 
-BATCH = 48  # edits
-QUICK, THOROUGH, LAST_RESORT = 200, 1500, 6000  # edits that are tried on one failing case
+BATCH = 32  # edits
+# How many edits are tried on each failing case in turn, until one helps.
+QUICK = (160, 64, 64, 64, 64)
+THOROUGH = (640, 320, 320, 320, 160, 160)
+FOR_ONE_SLIP = (5000,)
+HALVES_TRIED, FOR_THE_OTHER_HALF = 2, 96
 MOST_WORK = 25_000  # for one file, as `Trials` counts it
-MOST_TARGETS = 3  # failing cases in a row that no edit helps
 SMALL_ENOUGH = 3  # words; no search for a smaller mend would be worth its time
 VERSIONS_TRIED = 6
 COST_OF_A_WORD = 0.25
@@ -39,90 +45,125 @@ class Gain(NamedTuple):
 class Search:
     def __init__(self, judge: Judge, editor: Editor, borrower: Borrower) -> None:
         self._judge, self._editor, self._borrower = judge, editor, borrower
-        self._tried: dict[Check, set[int]] = {}  # the hashes of drafts that did not help it
-        self._cleared: set[int] = set()
+        self._useless: dict[tuple[Check, float], set[object]] = {}  # edits, for a case and credit
+        self._borrowed: dict[tuple[Draft, int], State] = {}
+        self._halves: list[Draft] = []  # edits that helped their case, but broke another
+        self._cleared: set[int] = set()  # functions that need no change
         self._to_beat = math.inf  # the size of the best whole mend so far
 
     def mend(self, start: State) -> Found:
+        """Likely edits first, then right code, and last the unlikely edits if they may pay."""
         self._cleared, self._to_beat = set(), math.inf
-        edited = self._climb(start, QUICK)
-        mends = [self._trimmed(start, edited)]
+        edited = self._trimmed(start, self._climb(start, QUICK))
+        mends = [edited]
         if edited.failing or size(start.draft, edited.draft) > 2 * SMALL_ENOUGH:
-            mends.append(self._trimmed(start, self.borrow(start)))
+            mends.append(self._trimmed(start, self.borrow(edited if edited.failing else start)))
         best = min(mends, key=lambda mend: _rank(start, mend))
-        if best.failing or size(start.draft, best.draft) > SMALL_ENOUGH:
-            if not best.failing:
-                parts = filter(self._borrower.is_part, range(len(start.draft)))
-                self._cleared = set(parts).difference(changed_functions(start.draft, best.draft))
-                self._to_beat = size(start.draft, best.draft)
-            # A file that is mostly right is likely to be one rare edit from all right.
-            is_nearly_right = len(start.passing) > len(start.failing) and len(start.draft) > 1
-            is_far = best.failing or size(start.draft, best.draft) > 4 * SMALL_ENOUGH
-            most_edits = LAST_RESORT if is_far and is_nearly_right else THOROUGH
-            edited = self._climb(edited if edited.failing else start, most_edits)
-            mends.append(edited := self._trimmed(start, edited))
-            if edited.failing and edited is not start:
+        if effort := self._further_effort(start, edited, best):
+            further = self._trimmed(start, self._climb(edited if edited.failing else start, effort))
+            if _credit(further) >= _credit(edited) and further.draft != edited.draft:
+                edited = further
                 mends.append(self._trimmed(start, self.borrow(edited)))
+        if (
+            edited.failing
+            and edited.draft != start.draft
+            and lines_touched(start.draft, best.draft) < 12
+        ):
+            mends.append(self._trimmed(start, self.borrow(start)))  # an edit may have led astray
         return Found(edited, min(mends, key=lambda mend: _rank(start, mend)))
+
+    def _further_effort(self, start: State, edited: State, best: State) -> tuple[int, ...]:
+        if not best.failing:
+            self._to_beat = size(start.draft, best.draft)
+            if self._to_beat <= SMALL_ENOUGH:
+                return ()
+            parts = filter(self._borrower.is_part, range(len(start.draft)))
+            self._cleared = set(parts).difference(changed_functions(start.draft, best.draft))
+        if edited.failing and edited.lost_topics < start.lost_topics:
+            return ()  # the student has a first step, and more than one slip
+        if self._to_beat <= 4 * SMALL_ENOUGH:
+            return THOROUGH[:1]
+        # The more of a file is right, the likelier it is that one rare edit mends the rest.
+        is_mostly_right = len(start.passing) > 2 * len(start.failing) and len(start.draft) > 3
+        return FOR_ONE_SLIP if is_mostly_right else THOROUGH
 
     def _trimmed(self, start: State, state: State) -> State:
         self._judge.suspect(start.failing[:3])
         draft = shrunk(self._judge, start.draft, state, state.passing)
         return state if draft == state.draft else self._judge.after(state, draft)
 
-    def _climb(self, state: State, most_edits: int) -> State:
-        """One edit after another, each for the smallest case that still fails."""
-        given_up: list[Check] = []
-        while len(given_up) < MOST_TARGETS and self._judge.trials.work < MOST_WORK:
-            hopeless = [state.runs[check].places for check in given_up]
-            targets = (c for c in state.failing if state.runs[c].places not in hopeless)
-            if not (target := next(targets, None)):
-                break
-            better = self._best_edit(state, target, most_edits // (1 + 2 * len(given_up)))
-            if better and _credit(after := self._judge.after(state, better)) > _credit(state):
-                state, given_up = after, []
+    def _climb(self, state: State, effort: tuple[int, ...]) -> State:
+        """One edit after another, for as long as one helps."""
+        while state.failing and self._judge.trials.work < MOST_WORK:
+            for target, most_edits in zip(_targets(state), effort):
+                self._halves = []
+                better = self._best_edit(state, target, most_edits)
+                after = self._judge.after(state, better) if better else self._best_pair(state)
+                if _credit(after) > _credit(state):
+                    state, effort = after, QUICK
+                    break
             else:
-                given_up.append(target)
+                break
+        return state
+
+    def _best_pair(self, state: State) -> State:
+        """Two slips can hide each other, so that mending either one breaks a case."""
+        for half in self._halves[:HALVES_TRIED]:
+            midway = self._judge.after(state, half)
+            broken = [check for check in midway.failing if state.runs[check].credit == 1]
+            if broken and (both := self._best_edit(midway, broken[0], FOR_THE_OTHER_HALF)):
+                after = self._judge.after(midway, both)
+                if set(after.passing) > set(state.passing):
+                    return after
         return state
 
     def _best_edit(self, state: State, target: Check, most_edits: int) -> Draft | None:
-        trials, tried = self._judge.trials, self._tried.setdefault(target, set())
+        useless = self._useless.setdefault((target, state.runs[target].credit), set())
         edits = islice(self._editor.edits(state, target, self._cleared), most_edits)
-        untried = (edit for edit in edits if hash(edit.draft) not in tried)
+        untried = (edit for edit in edits if edit.key not in useless)
         best: Gain | None = None
         patience = most_edits
-        while patience and trials.work < MOST_WORK and (batch := list(islice(untried, BATCH))):
+        while patience and self._judge.trials.work < MOST_WORK:
+            if not (batch := list(islice(untried, BATCH))):
+                break
             if found := self._gains(state, target, batch):
                 best = min([*found, best] if best else found, key=Gain.rank)
             elif not best:
-                tried.update(hash(edit.draft) for edit in batch)
+                useless.update(edit.key for edit in batch)
             if best:  # a better one may be close behind
                 is_tiny = size(state.draft, best.draft) < SMALL_ENOUGH
-                patience = min(patience - 1, 1 if is_tiny else 4)
-        if best and (moved := at_the_source(state.draft, best.draft)):
-            same = self._gains(state, target, [Edit(0, moved)])
-            return moved if same and same[0].credit >= best.credit else best.draft
-        return best and best.draft
+                patience = min(patience - 1, 1 if is_tiny else 3)
+        if not best:
+            return None
+        plainer = [Edit(0, draft, ()) for draft in plainer_forms(state.draft, best.draft)]
+        as_good = [
+            gain for gain in self._gains(state, target, plainer) if gain.credit >= best.credit
+        ]
+        return min(as_good, key=Gain.rank, default=best).draft
 
     def _gains(self, state: State, target: Check, edits: list[Edit]) -> list[Gain]:
         before = state.runs[target]
         credits = self._judge.trials.first_look([edit.draft for edit in edits], target, before)
-        # Any result beats a crash, so there only a right one counts.
-        least = before.credit if before.steps is not None else 0.99
-        hopeful = [edit for edit, credit in zip(edits, credits) if credit > least]
+        hopeful = [edit for edit, credit in zip(edits, credits) if credit > before.credit]
         hopeful = [edit for edit in hopeful if size(state.draft, edit.draft) < self._to_beat]
         gains = self._judge.gains(state, [edit.draft for edit in hopeful])
+        self._halves += [edit.draft for place, edit in enumerate(hopeful) if place not in gains]
         found = [(hopeful[place], round(gain, 6)) for place, gain in gains.items()]
         return [
             Gain(gain, cost + COST_OF_A_WORD * size(state.draft, draft), draft)
-            for (cost, draft), gain in found
+            for (cost, draft, _), gain in found
         ]
 
     def borrow(self, state: State) -> State:
+        if (key := (state.draft, len(state.runs))) not in self._borrowed:
+            self._borrowed[key] = self._borrow(state)
+        return self._borrowed[key]
+
+    def _borrow(self, state: State) -> State:
         """Whole functions from right files, one at a time while that helps, and then together."""
         for _ in state.draft:
             before = state
-            for function in _suspects(state):
+            for function in suspect_functions(state):
                 if any(function in state.runs[check].functions for check in state.failing):
                     versions = self._borrower.versions(function)[:VERSIONS_TRIED]
                     drafts = [replaced(state.draft, function, body) for body in versions]
@@ -139,23 +180,17 @@ class Search:
 
     def _best_borrowed(self, state: State, drafts: list[Draft]) -> State:
         gains = self._judge.gains(state, drafts)
-        best = [
-            drafts[place] for place in sorted(gains) if gains[place] > max(gains.values()) - 0.01
-        ]
-        if not best:
-            return state
+        best = [drafts[at] for at in sorted(gains) if gains[at] > max(gains.values()) - 0.01]
         states = [self._trimmed(state, self._judge.after(state, draft)) for draft in best[:2]]
         return min([state, *states], key=lambda after: _rank(state, after))
 
 
-def _suspects(state: State) -> list[int]:
-    """The functions that failing cases run, those that fewest passing ones run first."""
-    shares = {}
-    for function in range(len(state.draft)):
-        credits = [state.runs[check].credit for check in state.through([function])]
-        if credits and min(credits) < 1:
-            shares[function] = credits.count(1) / len(credits)
-    return sorted(shares, key=shares.__getitem__)
+def _targets(state: State) -> Iterator[Check]:
+    """The smallest failing case, and then the smallest of each other topic."""
+    firsts: dict[str, Check] = {}
+    for check in state.failing:
+        firsts.setdefault(check.topic, check)
+    return iter(firsts.values())
 
 
 def _credit(state: State) -> float:

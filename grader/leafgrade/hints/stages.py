@@ -1,8 +1,9 @@
 """Splits a mend into stages that each gain a topic, the best for its size first."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
-from leafgrade.hints.changes import changed_functions, is_rewrite, line_count, size
+from leafgrade.hints.changes import changed_functions, lines_touched, rewritten, size
 from leafgrade.hints.judge import Judge
 from leafgrade.hints.lines import Draft
 from leafgrade.hints.program import Program
@@ -24,26 +25,20 @@ def stages(
             due = [c for c in goal.passing if c.topic == topic or state.runs[c].credit == 1]
             judge.suspect([check for check in state.failing if check.topic == topic][:3])
             draft = shrunk(judge, state.draft, goal, due)
-            if draft not in options and is_small(program, state.draft, draft):
+            if draft not in options:
                 options[draft] = goal if draft == goal.draft else judge.after(state, draft)
         if not options:
             break
-        state = max(options.values(), key=lambda after: _yield(state, after, points))
-        if state.lost_topics <= goal.lost_topics:
-            yield state
-            return
+        state = max(options.values(), key=partial(_worth, program, points, state))
         yield state
+        if state.lost_topics <= goal.lost_topics:
+            return
     if state.draft != goal.draft:
         yield goal
 
 
-def lines_touched(old: Draft, new: Draft) -> int:
-    return sum(line_count(old[place], new[place]) for place in changed_functions(old, new))
-
-
 def is_small(program: Program, old: Draft, new: Draft) -> bool:
-    changed = changed_functions(old, new)
-    return not any(program.is_unwritten(f) or is_rewrite(old[f], new[f]) for f in changed)
+    return not (rewritten(old, new) or any(map(program.is_unwritten, changed_functions(old, new))))
 
 
 def _topics_to_gain(state: State, goal: State) -> list[str]:
@@ -51,6 +46,9 @@ def _topics_to_gain(state: State, goal: State) -> list[str]:
     return [topic for topic in topics if topic not in goal.lost_topics][:TOPICS_TRIED]
 
 
-def _yield(before: State, after: State, points: Mapping[str, float]) -> float:
+def _worth(
+    program: Program, points: Mapping[str, float], before: State, after: State
+) -> tuple[bool, float]:
     gained = sum(points[topic] for topic in sorted(before.lost_topics - after.lost_topics))
-    return gained / (size(before.draft, after.draft) + 2)
+    is_quick = is_small(program, before.draft, after.draft)
+    return is_quick, gained / (size(before.draft, after.draft) + 2)

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from leafgrade.hints.lines import CONTINUATIONS, Body, Line, block_end, shifted, words
+from leafgrade.hints.lines import CONTINUATIONS, Body, Line, block_end, shifted
 from leafgrade.hints.vocabulary import Vocabulary
-
-LONGEST_BLOCK = 3  # lines that are added at once
 
 
 class Splice(NamedTuple):
@@ -59,7 +57,7 @@ def additions(body: Body, at: int, names: Sequence[str], known: Vocabulary) -> I
     following = body[at + 1] if at + 1 < len(body) else Line(1, "")
     deepest = line.depth + line.is_heading
     shallowest = following.depth + following.text.startswith(CONTINUATIONS)
-    for block, neighbours in _blocks(known.versions).items():
+    for block, neighbours in known.blocks.items():
         if all(known.can_read(new.text, names) for new in block):
             is_in_place = line.origin in neighbours or following.origin in neighbours
             cost = 5 - 2 * is_in_place + 2 * (block[-1].text in present) + len(block) / 3
@@ -72,7 +70,7 @@ def additions(body: Body, at: int, names: Sequence[str], known: Vocabulary) -> I
         for test in known.conditions:
             if known.can_read(test, names) and f"if {test}:" not in present:
                 guard = Line(line.depth, f"if {test}:")
-                yield Splice(4.5, at, end, (guard, *shifted(body[at:end], 1)))
+                yield Splice(3.5, at, end, (guard, *shifted(body[at:end], 1)))
 
 
 def in_place_of_pass(names: Sequence[str], known: Vocabulary) -> Iterator[tuple[float, str]]:
@@ -83,16 +81,3 @@ def in_place_of_pass(names: Sequence[str], known: Vocabulary) -> Iterator[tuple[
         for value in names:
             for form in ("{} = {}", "{} += {}", "{}.append({})", "{}.add({})", "{}({})"):
                 yield 5, form.format(target, value)
-
-
-def _blocks(versions: Sequence[Body]) -> dict[Body, set[int]]:
-    """Short statements of right versions, each with the student's lines that it stands beside."""
-    blocks: dict[Body, set[int]] = {}
-    for version in versions:
-        for at, line in enumerate(version[1:], 1):
-            end = block_end(version, at)
-            if end - at <= LONGEST_BLOCK and words(line.text)[:1] not in [("else",), ("elif",)]:
-                block = tuple(Line(part.depth - line.depth, part.text) for part in version[at:end])
-                beside = {part.origin for part in (version[at - 1], *version[end : end + 1])}
-                blocks.setdefault(block, set()).update(beside - {0})
-    return blocks

@@ -8,7 +8,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import TypeVar
 
-from leafgrade.hints.lines import Body, words
+from leafgrade.hints.lines import CONTINUATIONS, Body, Line, block_end, words
 from leafgrade.hints.names import ANY_NAME, names_of
 from leafgrade.hints.parsed_line import ParsedLine, parsed_line
 from leafgrade.hints.program import Program
@@ -17,8 +17,18 @@ from leafgrade.hints.right_code import RightCode, triples
 T = TypeVar("T")
 MOST_OF_A_KIND = 60
 LONGEST_PIECE = 24  # words
+LONGEST_BLOCK = 3  # lines that are added at once
 FAMILIAR, UNUSUAL, UNHEARD_OF = 0.1, 0.5, 1.0  # the oddness of three words in a row
 USE_OF_THE_UNUSED = 4  # takes this much from a line's oddness
+
+
+class _Oddness(dict[tuple[str, ...], float]):
+    def __init__(self, own_names: set[str], usual: set[tuple[str, ...]]) -> None:
+        self._own_names, self._usual = own_names, usual
+
+    def __missing__(self, three: tuple[str, ...]) -> float:
+        blind = tuple(ANY_NAME if word in self._own_names else word for word in three)
+        return self.setdefault(three, UNUSUAL if blind in self._usual else UNHEARD_OF)
 
 
 class Vocabulary:
@@ -33,26 +43,23 @@ class Vocabulary:
         self._lines = [*self._right, *(parsed_line(line.text) for line in body[1:])]
         others = (line.text for other in program.draft if other is not body for line in other[1:])
         self.elsewhere = list(dict.fromkeys(others))  # the student's other lines
-        self._oddness = {three: FAMILIAR for t in self.elsewhere for three in triples(words(t))}
-        self._oddness |= {three: 0.0 for line in self._right for three in triples(words(line.text))}
+        self._oddness = _Oddness(self._own_names, right.usual)
+        for oddness, texts in [(FAMILIAR, self.elsewhere), (0, [r.text for r in self._right])]:
+            self._oddness.update(
+                (three, oddness) for text in texts for three in triples(words(text))
+            )
 
     def oddness(self, text: str) -> float:
         """How unlike right code a line is. A slip is odd, and its mend is not."""
         line = words(text)
-        total = sum(map(self._oddness_of, triples(line))) - self._usual_oddness * len(line)
+        total = sum(map(self._oddness.__getitem__, triples(line))) - self._usual_oddness * len(line)
         return total - USE_OF_THE_UNUSED * len(self.unused.keys() & line)
 
     @cached_property
     def _usual_oddness(self) -> float:
         """Or else, in a function that is like no other, any shorter line would seem better."""
         threes = [three for line in self._body for three in triples(words(line.text))]
-        return fmean(map(self._oddness_of, threes))
-
-    def _oddness_of(self, three: tuple[str, ...]) -> float:
-        if three not in self._oddness:
-            blind = tuple(ANY_NAME if word in self._own_names else word for word in three)
-            self._oddness[three] = UNUSUAL if blind in self.right.usual else UNHEARD_OF
-        return self._oddness[three]
+        return fmean(map(self._oddness.__getitem__, threes))
 
     @cached_property
     def unused(self) -> dict[str, None]:
@@ -84,6 +91,11 @@ class Vocabulary:
         return list(dict.fromkeys([*pieces(self._lines), *pieces(self._far)]))
 
     @cached_property
+    def results(self) -> list[str]:
+        texts = (line.of(node) for line in self._right for node in line.results)
+        return _commonest(text for text in texts if words(text))
+
+    @cached_property
     def frames(self) -> list[tuple[str, str]]:
         """What stands around an expression, such as `np.sqrt(` and `)`."""
 
@@ -96,6 +108,19 @@ class Vocabulary:
     @cached_property
     def _far(self) -> list[ParsedLine]:
         return [parsed_line(text) for text in self.elsewhere]
+
+    @cached_property
+    def blocks(self) -> dict[Body, set[int]]:
+        """Short statements of right versions, each with the student's lines that it is beside."""
+        blocks: dict[Body, set[int]] = {}
+        for version in self.versions:
+            for at, line in enumerate(version[1:], 1):
+                end = block_end(version, at)
+                if end - at <= LONGEST_BLOCK and not line.text.startswith(CONTINUATIONS):
+                    block = tuple(Line(n.depth - line.depth, n.text) for n in version[at:end])
+                    beside = {part.origin for part in (version[at - 1], *version[end : end + 1])}
+                    blocks.setdefault(block, set()).update(beside - {0})
+        return blocks
 
     @cached_property
     def arguments(self) -> list[str]:

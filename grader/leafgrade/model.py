@@ -158,6 +158,7 @@ Fault = Literal[
     "placement",
     "unguarded",
     "first-wrong",
+    "unwritten",
 ]
 
 

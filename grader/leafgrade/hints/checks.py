@@ -55,7 +55,7 @@ class Checks:
         """Later sets are larger, to find rare faults. The runner must have no child at work."""
         with self._lock:
             if number not in self._fresh:
-                count = max(8, FEWEST_FRESH // len(runner.lab.info.topics)) * (1 + 3 * number)
+                count = max(12, FEWEST_FRESH // len(runner.lab.info.topics)) * (1 + 3 * number)
                 cases = self._drawn(runner, f"confirm {number}", count)
                 self._fresh[number] = self._answered(runner, cases)
             return self._fresh[number]

@@ -41,6 +41,7 @@ class Edit(NamedTuple):
 class Editor:
     def __init__(self, program: Program, borrower: Borrower, catalogue: Catalogue) -> None:
         self._program, self._borrower, self._catalogue = program, borrower, catalogue
+        self._blank = set(filter(program.is_unwritten, range(len(program.draft))))
         self._vocabulary = lru_cache(maxsize=None)(self._new_vocabulary)
         self._variants = lru_cache(maxsize=256)(self._new_variants)
 
@@ -58,7 +59,7 @@ class Editor:
                 heapq.heappush(queue, entry)
 
         for (function, at), cost in suspects(self._program, state, target).items():
-            if function not in cleared:
+            if function not in cleared and function not in self._blank:
                 for delay, splices in self._sources(function, state.draft[function], at):
                     queue.append((cost + delay, next(order), function, cost, None, splices))
         heapq.heapify(queue)

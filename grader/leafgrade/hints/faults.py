@@ -28,7 +28,9 @@ def wrong_lines(program: Program, old: Body, new: Body) -> Iterator[tuple[int, W
             elif not mended:
                 fault: Fault = "statement" if is_replaced else "extra"
                 yield line.origin, WrongLine(program.line_of(line), fault)
-            elif not (moved or removed):  # the rest of a block goes with its first line
+            elif not (
+                moved or any(line.is_heading for line in removed)
+            ):  # the rest of a block goes with its first line
                 moved = True
                 yield line.origin, WrongLine(program.line_of(line), _why_moved(added, is_replaced))
         if is_replaced and not any(line.origin for line in gone):

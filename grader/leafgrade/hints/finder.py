@@ -8,7 +8,7 @@ from leafgrade.grading.runner import Runner
 from leafgrade.grading.tries import TryResult, last_outcomes, run_tries
 from leafgrade.hints.borrowed_edits import Catalogue
 from leafgrade.hints.changes import MOST_LINES, lines_touched
-from leafgrade.hints.checks import Checks
+from leafgrade.hints.checks import Check, Checks
 from leafgrade.hints.edits import Editor
 from leafgrade.hints.hint import hint_of, hint_of_text
 from leafgrade.hints.judge import Judge
@@ -100,21 +100,28 @@ class Finder:
         borrower = Borrower(program, self._right, self._reference.by_name)
         search = Search(judge, Editor(program, borrower, self._catalogue), borrower)
         start = _as_graded(judge.trials.state(program.draft, self._checks.searched), earned)
-        by_edits, whole = search.mend(start)
+        found = self._searched(program, judge, search, start)
         for number in range(CONFIRMATIONS):
             if not self._checks.has_fresh(number):
                 session.end_child()
-            # At first every topic that the mend seems to pass, and then those that were lost.
-            topics = self._topics.keys() - whole.lost_topics - set(earned if number else ())
-            fresh = [c for c in self._checks.fresh(runner, number) if c.topic in topics]
-            (credits,) = judge.trials.credits([whole.draft], fresh)
-            failed = [check for check, credit in zip(fresh, credits) if credit < 1]
-            learned = _as_graded(judge.trials.state(start.draft, failed[:MOST_LEARNED]), earned)
+            fresh = self._checks.fresh(runner, number)
+            # The later, larger sets are for rare faults, so only for topics that were lost.
+            fresh = [check for check in fresh if not (number and check.topic in earned)]
+            ends = [found[1], found[-1]] if found[2:] else found[-1:]
+            failed = [check for state in ends for check in _refuting(judge.trials, state, fresh)]
+            learned = _as_graded(judge.trials.state(start.draft, failed), earned)
             if learned.runs:
                 start = State(start.draft, start.runs | learned.runs)
-                by_edits, whole = search.mend(start)
+                judge.suspect(list(learned.runs))
+                found = self._searched(program, judge, search, start)
             elif start.lost_topics.union(earned) == self._topics.keys():
                 break
+        return found
+
+    def _searched(
+        self, program: Program, judge: Judge, search: Search, start: State
+    ) -> list[State]:
+        by_edits, whole = search.mend(start)
         found = [start]
         is_long = lines_touched(start.draft, whole.draft) > MOST_LINES
         is_far = is_long or not is_small(program, start.draft, whole.draft)
@@ -123,6 +130,14 @@ class Finder:
             found += stages(judge, program, start, by_edits, self._points)
             whole = search.borrow(by_edits)
         return [*found, *stages(judge, program, found[-1], whole, self._points)]
+
+
+def _refuting(trials: Trials, state: State, fresh: list[Check]) -> list[Check]:
+    """A few fresh cases that fail, in topics that the search takes for passed."""
+    lost = state.lost_topics
+    due = [check for check in fresh if check.topic not in lost]
+    (credits,) = trials.credits([state.draft], due)
+    return [check for check, credit in zip(due, credits) if credit < 1][:MOST_LEARNED]
 
 
 def _earned(tries: list[TryResult]) -> list[str]:

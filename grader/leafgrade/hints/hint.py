@@ -33,6 +33,9 @@ def hint_of(
         own = [line for line in order if line in old[function]]
         first = next(iter(own), old[function][0])
         found[first.origin] = WrongLine(program.line_of(first), "first-wrong")
+    for function in unwritten:
+        blank = old[function][-1]
+        found[blank.origin] = WrongLine(program.line_of(blank), "unwritten")
     origins = [line.origin for line in order if line.origin in found]
     lines = {found[origin].line: found[origin] for origin in [*origins, *found]}
 

@@ -39,6 +39,7 @@ class Program:
         self.defined: set[str] = set()  # at the top level, and methods as "Class.method"
         self.top_level: dict[str, str] = {}  # the import or assignment behind each other name
         self.nodes: list[ast.AST] = [ast.Pass()]  # by origin
+        self.all_lines: list[str] = []  # those of given functions too
         self._skeleton = skeleton
         for piece, first_line in zip(code.pieces, code.first_lines):
             with contextlib.suppress(CannotRun):
@@ -66,6 +67,7 @@ class Program:
         self.defined.add(name)
         lines = list(flattened(node))
         body = tuple(Line(d, text, len(self.nodes) + n) for n, (d, text, _) in enumerate(lines))
+        self.all_lines += [line.text for line in body]
         given = self._skeleton.by_name.get(name) if self._skeleton else None
         is_given = given and spelling(body) == spelling(given.body)
         if not is_given or body[-1].text == BLANK:

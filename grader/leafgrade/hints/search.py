@@ -14,12 +14,13 @@ from leafgrade.hints.plainer import plainer_forms
 from leafgrade.hints.right_code import Borrower
 from leafgrade.hints.shrinking import shrunk
 from leafgrade.hints.suspects import suspect_functions
-from leafgrade.hints.trials import State
+from leafgrade.hints.trials import GETS_FURTHER, State
 
 BATCH = 32  # edits
 # How many edits are tried on each failing case in turn, until one helps.
 QUICK = (160, 64, 64, 64, 64)
 THOROUGH = (640, 320, 320, 320, 160, 160)
+FOR_ONE_FUNCTION = (1280, 160, 160)
 FOR_ONE_SLIP = (5000,)
 HALVES_TRIED, FOR_THE_OTHER_HALF = 2, 96
 MOST_WORK = 25_000  # for one file, as `Trials` counts it
@@ -45,9 +46,9 @@ class Gain(NamedTuple):
 class Search:
     def __init__(self, judge: Judge, editor: Editor, borrower: Borrower) -> None:
         self._judge, self._editor, self._borrower = judge, editor, borrower
-        self._useless: dict[tuple[Check, float], set[object]] = {}  # edits, for a case and credit
+        self._useless: dict[object, set[object]] = {}  # edits, by a case and how it failed
         self._borrowed: dict[tuple[Draft, int], State] = {}
-        self._halves: list[Draft] = []  # edits that helped their case, but broke another
+        self._halves: list[Draft] = []  # edits that helped their case, but not the file
         self._cleared: set[int] = set()  # functions that need no change
         self._to_beat = math.inf  # the size of the best whole mend so far
 
@@ -70,7 +71,8 @@ class Search:
             and lines_touched(start.draft, best.draft) < 12
         ):
             mends.append(self._trimmed(start, self.borrow(start)))  # an edit may have led astray
-        return Found(edited, min(mends, key=lambda mend: _rank(start, mend)))
+        best = min(mends, key=lambda mend: _rank(start, mend))
+        return Found(edited, best if best is edited else self._plainest(start, best))
 
     def _further_effort(self, start: State, edited: State, best: State) -> tuple[int, ...]:
         if not best.failing:
@@ -81,16 +83,32 @@ class Search:
             self._cleared = set(parts).difference(changed_functions(start.draft, best.draft))
         if edited.failing and edited.lost_topics < start.lost_topics:
             return ()  # the student has a first step, and more than one slip
-        if self._to_beat <= 4 * SMALL_ENOUGH:
+        if self._to_beat <= 2 * SMALL_ENOUGH:
             return THOROUGH[:1]
         # The more of a file is right, the likelier it is that one rare edit mends the rest.
         is_mostly_right = len(start.passing) > 2 * len(start.failing) and len(start.draft) > 3
-        return FOR_ONE_SLIP if is_mostly_right else THOROUGH
+        if is_mostly_right:
+            return FOR_ONE_SLIP
+        return (
+            FOR_ONE_FUNCTION if len(changed_functions(start.draft, best.draft)) == 1 else THOROUGH
+        )
 
     def _trimmed(self, start: State, state: State) -> State:
         self._judge.suspect(start.failing[:3])
         draft = shrunk(self._judge, start.draft, state, state.passing)
         return state if draft == state.draft else self._judge.after(state, draft)
+
+    def _plainest(self, start: State, state: State) -> State:
+        while forms := list(plainer_forms(start.draft, state.draft)):
+            best, _ = self._judge.first_that_passes(state, forms, state.passing)
+            if (
+                best is None
+                or lines_touched(start.draft, forms[best])
+                > lines_touched(start.draft, state.draft) + 1
+            ):
+                break
+            state = self._judge.after(state, forms[best])
+        return state
 
     def _climb(self, state: State, effort: tuple[int, ...]) -> State:
         """One edit after another, for as long as one helps."""
@@ -98,7 +116,9 @@ class Search:
             for target, most_edits in zip(_targets(state), effort):
                 self._halves = []
                 better = self._best_edit(state, target, most_edits)
-                after = self._judge.after(state, better) if better else self._best_pair(state)
+                after = (
+                    self._judge.after(state, better) if better else self._best_pair(state, target)
+                )
                 if _credit(after) > _credit(state):
                     state, effort = after, QUICK
                     break
@@ -106,22 +126,27 @@ class Search:
                 break
         return state
 
-    def _best_pair(self, state: State) -> State:
-        """Two slips can hide each other, so that mending either one breaks a case."""
+    def _best_pair(self, state: State, target: Check) -> State:
+        """Two slips can hide each other, so that mending either one alone gains nothing."""
         for half in self._halves[:HALVES_TRIED]:
             midway = self._judge.after(state, half)
             broken = [check for check in midway.failing if state.runs[check].credit == 1]
-            if broken and (both := self._best_edit(midway, broken[0], FOR_THE_OTHER_HALF)):
+            due = [*broken, *([target] if midway.runs[target].credit < 1 else [])]
+            if not due or 2 * len(broken) > len(state.passing):
+                continue
+            if both := self._best_edit(midway, due[0], FOR_THE_OTHER_HALF):
                 after = self._judge.after(midway, both)
                 if set(after.passing) > set(state.passing):
                     return after
         return state
 
     def _best_edit(self, state: State, target: Check, most_edits: int) -> Draft | None:
-        useless = self._useless.setdefault((target, state.runs[target].credit), set())
+        run = state.runs[target]
+        useless = self._useless.setdefault((target, run.credit, run.crash), set())
         edits = islice(self._editor.edits(state, target, self._cleared), most_edits)
         untried = (edit for edit in edits if edit.key not in useless)
         best: Gain | None = None
+        due = sum(1 - run.credit for c, run in state.runs.items() if c.topic == target.topic) - 0.01
         patience = most_edits
         while patience and self._judge.trials.work < MOST_WORK:
             if not (batch := list(islice(untried, BATCH))):
@@ -132,7 +157,7 @@ class Search:
                 useless.update(edit.key for edit in batch)
             if best:  # a better one may be close behind
                 is_tiny = size(state.draft, best.draft) < SMALL_ENOUGH
-                patience = min(patience - 1, 1 if is_tiny else 3)
+                patience = min(patience - 1, 10 if best.credit < due else 1 if is_tiny else 3)
         if not best:
             return None
         plainer = [Edit(0, draft, ()) for draft in plainer_forms(state.draft, best.draft)]
@@ -142,12 +167,15 @@ class Search:
         return min(as_good, key=Gain.rank, default=best).draft
 
     def _gains(self, state: State, target: Check, edits: list[Edit]) -> list[Gain]:
-        before = state.runs[target]
-        credits = self._judge.trials.first_look([edit.draft for edit in edits], target, before)
-        hopeful = [edit for edit, credit in zip(edits, credits) if credit > before.credit]
-        hopeful = [edit for edit in hopeful if size(state.draft, edit.draft) < self._to_beat]
+        credits = self._judge.trials.first_look(state, [edit.draft for edit in edits], target)
+        better = [
+            (edit, credit)
+            for edit, credit in zip(edits, credits)
+            if credit > state.runs[target].credit and size(state.draft, edit.draft) < self._to_beat
+        ]
+        hopeful = [edit for edit, credit in better if credit > GETS_FURTHER]
         gains = self._judge.gains(state, [edit.draft for edit in hopeful])
-        self._halves += [edit.draft for place, edit in enumerate(hopeful) if place not in gains]
+        self._halves += [edit.draft for edit, _ in better]
         found = [(hopeful[place], round(gain, 6)) for place, gain in gains.items()]
         return [
             Gain(gain, cost + COST_OF_A_WORD * size(state.draft, draft), draft)

@@ -63,6 +63,10 @@ def additions(body: Body, at: int, names: Sequence[str], known: Vocabulary) -> I
             cost = 5 - 2 * is_in_place + 2 * (block[-1].text in present) + len(block) / 3
             for depth in range(min(shallowest, deepest), deepest + 1):
                 yield Splice(cost, at + 1, at + 1, shifted(block, depth))
+    for method in known.actions:
+        for name in names:
+            new = Line(max(deepest, 1), f"{name}{method}()")
+            yield Splice(4 if name == names[0] else 6, at + 1, at + 1, (new,))
     if not following.text:
         yield from (Splice(3, at + 1, at + 1, (Line(1, f"return {name}"),)) for name in names)
     if at and not line.text.startswith(CONTINUATIONS):

@@ -24,6 +24,7 @@ WORK_OF_A_CASE = 0.5
 WORK_OF_A_STEP = 0.005
 WORK_OF_A_STOP = 600  # a hang, or running out of memory
 MOST_STOPS = 4  # in one request
+GETS_FURTHER = 0.01  # the credit for getting past the line that crashed
 A_CRASH = "a crash"  # in place of a value
 _HANDS_ON = re.compile(r"return\b|\w+[.\[]\S*(, \S+)* \S?= ")
 
@@ -70,31 +71,29 @@ class Trials:
         self._seconds = session.seconds
         self._most_steps = int(STEPS_A_SECOND * max(session.seconds, 1))
 
-    def first_look(self, drafts: Sequence[Draft], check: Check, before: Run) -> list[float]:
+    def first_look(self, state: State, drafts: Sequence[Draft], check: Check) -> list[float]:
         """Each draft's credit for one case, under tight limits, as many will never end."""
+        before = state.runs[check]
         steps = STEPS_AFTER_A_CRASH if before.steps is None else FEWEST_STEPS + 5 * before.steps
         self._session.seconds = self._seconds / 8
-        return [credit for (credit,) in self._credits(drafts, [check], steps)]
+        own, *replies = self._replies([state.draft, *drafts], [check], steps)
+        return [
+            _credit(reply, 0, check) or GETS_FURTHER * _gets_further(own, reply)
+            for reply in replies
+        ]
 
     def credits(self, drafts: Sequence[Draft], checks: Sequence[Check]) -> list[list[float]]:
         self._session.seconds = self._seconds * max(1, len(checks) / 12) / 2
-        return self._credits(drafts, checks, self._most_steps)
+        replies = self._replies(drafts, checks, self._most_steps)
+        return [[_credit(reply, *case) for case in enumerate(checks)] for reply in replies]
 
-    def _credits(
-        self, drafts: Sequence[Draft], checks: Sequence[Check], steps: int
-    ) -> list[list[float]]:
+    def _replies(self, drafts: Sequence[Draft], checks: Sequence[Check], steps: int) -> list[Reply]:
         cases, functions = [(check.packed, steps) for check in checks], self._program.functions
-        trials = [
-            Trial(
-                [(f.first_line, f.owner, counting(b, f.owner)) for f, b in zip(functions, draft)],
-                cases,
-            )
+        patches = (
+            [(f.first_line, f.owner, counting(body, f.owner)) for f, body in zip(functions, draft)]
             for draft in drafts
-        ]
-        return [
-            [_credit(reply, place, check) for place, check in enumerate(checks)]
-            for reply in self._run(trials)
-        ]
+        )
+        return self._run([Trial(each, cases) for each in patches])
 
     def state(self, draft: Draft, checks: Sequence[Check]) -> State:
         """A case that was not reached, as after one that never ends, is left out."""
@@ -180,6 +179,13 @@ class Trials:
 def _credit(reply: Reply, place: int, check: Check) -> float:
     ran = place < len(reply.values) and place not in reply.crashes
     return check.credit(reply.values[place]) if ran else 0
+
+
+def _gets_further(before: Reply, after: Reply) -> bool:
+    old, new = before.crashes.get(0), after.crashes.get(0)
+    if not (old and after.values):
+        return False
+    return not new or (new.function == old.function and (new.line or 0) > (old.line or 0))
 
 
 def _is_same(one: Any, other: Any, tolerance: float) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -121,6 +122,12 @@ class Vocabulary:
                     beside = {part.origin for part in (version[at - 1], *version[end : end + 1])}
                     blocks.setdefault(block, set()).update(beside - {0})
         return blocks
+
+    @cached_property
+    def actions(self) -> list[str]:
+        """The methods that the file calls only for their effect, with no argument."""
+        calls = (re.fullmatch(r"\w+(\.\w+)\(\)", text) for text in self._program.all_lines)
+        return _commonest(call[1] for call in calls if call)
 
     @cached_property
     def arguments(self) -> list[str]:

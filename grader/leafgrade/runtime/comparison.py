@@ -59,6 +59,8 @@ def differences(got: Any, expected: Any, tolerance: float) -> list[tuple[str, st
 
 def _difference(name: str, right: Any, mine: Any, tolerance: float) -> tuple[str, str, str]:
     """An array that is too large to show whole is narrowed to its first wrong slice."""
+    if None not in (_shape(right), _shape(mine)) and _shape(right) != _shape(mine):
+        return name, _shape_first(right), _shape_first(mine)
     if (
         np.prod(_shape(right) or ()) > MOST_NUMBERS
         and type(mine) is list
@@ -67,6 +69,13 @@ def _difference(name: str, right: Any, mine: Any, tolerance: float) -> tuple[str
         index = next(i for i in range(len(right)) if not agrees(mine[i], right[i], tolerance))
         return _difference(f"{name}[{index}]", right[index], mine[index], tolerance)
     return name, shown(right), shown(mine)
+
+
+def _shape_first(value: Any) -> str:
+    shape, text = _shape(value), shown(value)
+    if 0 in (shape or ()):
+        return text  # as a list, an empty array has lost the rest of its shape
+    return f"shape {shape}\n{text.partition('  shape')[0]}"
 
 
 def _shape(value: Any, depth: int = 8) -> tuple[int, ...] | None:
@@ -93,6 +102,8 @@ def shown(value: Any) -> str:
         width = max(len(cell) for row in cells for cell in row)
         rows = ("[" + ", ".join(cell.rjust(width) for cell in row) + "]" for row in cells)
         return "[" + ",\n ".join(rows) + "]"
+    if array.ndim == 1 and 0 < len(value) <= MOST_NUMBERS and {*map(type, value)} == {int}:
+        return str(value)
     text = np.array2string(
         array, precision=4, suppress_small=True, separator=", ", threshold=MOST_NUMBERS
     )

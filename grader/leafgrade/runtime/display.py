@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from types import ModuleType
 from typing import Any
 
@@ -27,10 +28,14 @@ class Probes:
         parts.setdefault("title", summary.rstrip("."))
         if "script" not in parts:
             arguments = "".join(f"    {name}={literal(value)},\n" for name, value in inputs.items())
-            parts["script"] = (
+            script = (
                 f"import __main__ as student\nimport numpy as np\n{self._source_of(probe)}\n\n"
                 f"print({probe}(\n    student,\n{arguments}))"
             )
+            if re.search(rf"student\.{probe}\b", script):
+                # Pasted under its own name, the probe would take the place of what it calls.
+                script = re.sub(rf"(?<![\w.]){probe}\(", f"try_{probe}(", script)
+            parts["script"] = script
         return parts
 
     def _source_of(self, probe: str) -> str:

@@ -35,6 +35,15 @@ class MistakeInfo(Struct, frozen=True):
     id: str
     title: str
     explanation: str
+    places: tuple[str, ...] = ()  # the functions that can hold it, such as "Tensor.backward"
+
+
+# The one mistake that every lab knows.
+NOT_WRITTEN = MistakeInfo(
+    "not-written",
+    "A part is not written yet",
+    "There is no code of yours there yet, only a placeholder or a docstring.",
+)
 
 
 class LabInfo(Struct, frozen=True):
@@ -59,6 +68,14 @@ class Crash(Struct, frozen=True):
     message: ShortText  # such as "ValueError: shapes (2,3) and (2,3) not aligned"
     line: int | None = None  # counted through all of the student's code
     function: ShortText = ""
+
+    @property
+    def kind(self) -> tuple[object, ...]:
+        """Equal for one error on different inputs, whose numbers may be in its message."""
+        if self.verdict != "error":
+            return (self.verdict,)  # the line at which a limit strikes is a matter of chance
+        words = "".join(filter(str.isalpha, self.message))
+        return self.line, self.message.partition(":")[0] if self.line else words
 
 
 class Difference(Struct, frozen=True):
@@ -99,13 +116,21 @@ class Cause(Struct, frozen=True):
     mistake: str
     consequences: tuple[str, ...] = ()
     example: FailingExample | None = None
+    topics: tuple[str, ...] = ()  # the lost ones that it accounts for
+    parts: tuple[str, ...] = ()  # for NOT_WRITTEN: the functions
+
+
+class Symptom(Struct, frozen=True):
+    """An error, or a wrong result that no cause accounts for, and the lost topics that show it."""
+
+    topics: tuple[str, ...]
+    example: FailingExample
 
 
 class Result(Struct, frozen=True):
     """What became of one submission. Only `verdicts` and `version_needed` draw on hidden cases.
 
-    A file that lost marks and has no `causes` is "cause not recognised". It has an `example`
-    unless the search found none.
+    Each lost topic is among those of a cause or of a symptom, unless the search found no example.
     """
 
     verdicts: dict[str, Verdict] = {}  # by topic id; empty if either of the next two is set
@@ -118,6 +143,7 @@ class Result(Struct, frozen=True):
     confined: bool = True
     other_lab: str = ""  # that the file answers; then it was not run
     version_needed: str = ""  # a sentence for staff only
+    symptoms: tuple[Symptom, ...] = ()
 
     @property
     def lost(self) -> list[str]:

@@ -57,7 +57,7 @@ def given_code_mutants(lab):
     own = {number for part in student_parts(lab.reference) for number in part}
     unmarked = lab.reference.replace(BEGIN, "#").replace(END, "#")
     mutants = {}
-    for change, source in mutants_of(f"{BEGIN}\n{unmarked}{END}\n"):
+    for change, source, _ in mutants_of(f"{BEGIN}\n{unmarked}{END}\n"):
         line, what = re.fullmatch(r"line (\d+): (.*)", change, re.DOTALL).groups()
         if int(line) - 1 not in own:
             mutants[int(line) - 1, what] = source

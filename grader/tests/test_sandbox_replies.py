@@ -12,6 +12,7 @@ from leafgrade.grading.answers import answer
 from leafgrade.grading.examples import ExampleRun, Examples
 from leafgrade.grading.runner import Runner
 from leafgrade.model import Crash
+from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.confinement import choose
 from leafgrade.sandbox.protocol import Loaded, Malformed, Reply, StoppedAt, decode
 
@@ -51,14 +52,15 @@ def test_any_bytes_are_decoded_or_refused(payload, kind):
 @pytest.fixture(scope="module")
 def judge():
     with Runner(LAB, LAB.info.rules, choose(False)) as runner:
-        examples = Examples(runner)
+        examples = Examples(runner, {})
         answer(runner, [examples.cases])
         yield runner, examples
 
 
 def example_for(reply, runner, examples):
-    run = ExampleRun(examples.cases.outcomes(reply), set(), reply.printed)
-    return examples.diagnosis(runner, run, lost_marks=True).example
+    run = ExampleRun(examples.cases.outcomes(reply), set(), reply.printed, {})
+    code, verdicts = StudentCode.of(b""), {"addition": "wrong"}
+    return examples.diagnosis(runner, code, frozenset(), run, verdicts).example
 
 
 @QUICK

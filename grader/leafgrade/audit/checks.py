@@ -12,7 +12,7 @@ from leafgrade.grading.pool import Pool
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import GIVEN_CODE, sample_tests
 from leafgrade.grading.tries import last_outcomes, run_tries
-from leafgrade.model import Result
+from leafgrade.model import NOT_WRITTEN, Result
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.protocol import Reply
 
@@ -60,7 +60,10 @@ class Audit:
                 wrong,
                 self._is_wrong,
             )
-        yield self._mutants()
+        mutants = mutants_of(lab.reference)
+        yield self._mutants(mutants)
+        if mistakes:
+            yield self._causes_of_mutants(mutants)
 
     def _documented(self) -> Check:
         path = self._lab.files.handout
@@ -128,6 +131,8 @@ class Audit:
         itself = {name, *self._lab.declared.mistakes[name].follows}
         if result.load_failure:
             yield _lost(result)
+        elif result.mistakes == [NOT_WRITTEN.id]:
+            return  # its edits leave a part blank, which is always called that
         elif name not in result.mistakes or {cause.mistake for cause in result.causes} - itself:
             instead = " ".join(result.mistakes)
             yield f"is diagnosed as {instead}" if instead else "shows on none of its examples"
@@ -136,7 +141,7 @@ class Audit:
         by_seed = self._examiners.items()
         return [s for s, e in by_seed if not _fails_any(runner, code, list(e.topics.values()))]
 
-    def _mutants(self) -> Check:
+    def _mutants(self, mutants: list[Mutant]) -> Check:
         def survived(runner: Runner, mutant: Mutant) -> list[int]:
             return self._seeds_survived(runner, StudentCode.of(mutant.source.encode()))
 
@@ -145,7 +150,6 @@ class Audit:
                 runner, StudentCode.of(mutant.source.encode()), wider
             )
 
-        mutants = mutants_of(self._lab.reference)
         survivors = {mutant: seeds for mutant, seeds in self._pool.each(survived, mutants) if seeds}
         wider = self._wider_cases() if survivors else []
         different = dict(self._pool.each(differs, survivors))
@@ -158,6 +162,23 @@ class Audit:
             ),
             tuple(sorted(f"behaves the same: {m.change}" for m in survivors if not different[m])),
         )
+
+    def _causes_of_mutants(self, mutants: list[Mutant]) -> Check:
+        places = {mistake.id: mistake.places for mistake in self._lab.info.mistakes}
+
+        def mistakes(runner: Runner, mutant: Mutant) -> list[str]:
+            return self._main.mistakes(runner, StudentCode.of(mutant.source.encode()))
+
+        problems = []
+        for mutant, named in self._pool.each(mistakes, mutants):
+            changed = self._lab.places.of_line(mutant.line)
+            problems += [
+                f"{mutant.change} is diagnosed as {name}, which lies in {', '.join(places[name])}. "
+                f"Narrow its sign or examples; or, if it is true of {min(changed)}, give `also_in`"
+                for name in named
+                if changed and places[name] and changed.isdisjoint(places[name])
+            ]
+        return Check("no mutation gets a cause that lies in another function", sorted(problems))
 
     def _wider_cases(self) -> list[CaseSet]:
         runner, lab = self._pool.first, self._lab

@@ -41,6 +41,7 @@ RENAMES = {
 class Mutant(NamedTuple):
     change: str
     source: str
+    line: int
 
 
 def mutants_of(reference: str) -> list[Mutant]:
@@ -69,8 +70,8 @@ def mutants_of(reference: str) -> list[Mutant]:
                     continue
                 text = f"({variant})" if isinstance(node, ast.expr) else variant
                 change = f"line {node.lineno}: {ast.unparse(node)} -> {variant}"
-                mutants[before.decode() + text + after.decode()] = change
-    return [Mutant(change, source) for source, change in mutants.items()]
+                mutants[before.decode() + text + after.decode()] = change, node.lineno
+    return [Mutant(change, source, line) for source, (change, line) in mutants.items()]
 
 
 def _inert(node: ast.AST) -> list[ast.AST]:

@@ -42,6 +42,7 @@ class Mistake:
     examples: tuple[str, ...]
     sign: Sign | None
     follows: tuple[str, ...]
+    also_in: tuple[str, ...]
 
 
 class Lab:
@@ -110,12 +111,14 @@ class Lab:
         examples: Sequence[str] = (),
         sign: Sign | None = None,
         follows: Sequence[str] = (),
+        also_in: Sequence[str] = (),
     ) -> None:
         """A known mistake. `edits` (old text to new) turn the reference into a file that has it.
 
-        A file is said to have it when it goes wrong just as that file does on one of `examples`;
-        or else when `sign` returns the name of a failed example. It is folded under any mistake
-        that it `follows`.
+        A file is said to have it when it goes wrong just as that file does on one of `examples`,
+        and on further cases of that topic; or else when `sign` returns the name of a failed
+        example. It is folded under any mistake that it `follows`. It lies in the functions that
+        `edits` change, or in those of `also_in`, such as "grad_*".
         """
         examples = _names(examples)
         if bool(examples) == bool(sign) or id.split() != [id]:
@@ -124,7 +127,7 @@ class Lab:
             if name not in self.examples or not self.examples[name].topic:
                 raise ValueError(f"mistake {id} names {name!r}, which is no example with a topic")
         info = MistakeInfo(_unused(id, self.mistakes), title, " ".join(explanation.split()))
-        self.mistakes[id] = Mistake(info, edits, examples, sign, _names(follows))
+        self.mistakes[id] = Mistake(info, edits, examples, sign, _names(follows), _names(also_in))
 
 
 def _names(names: Sequence[str]) -> tuple[str, ...]:

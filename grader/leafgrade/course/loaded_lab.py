@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from leafgrade.authoring.case import Case
 from leafgrade.authoring.draw import Draw, seeded_integers
 from leafgrade.authoring.lab import Example, Lab
 from leafgrade.course.author_errors import blaming
 from leafgrade.course.lab_files import LabFiles
+from leafgrade.course.places import Places
 from leafgrade.course.skeleton import parts_to_write, skeleton_for_loader, skeleton_of
 from leafgrade.course.solutions import completed, edited
 from leafgrade.errors import UserError
-from leafgrade.model import LabInfo
+from leafgrade.model import NOT_WRITTEN, LabInfo
 from leafgrade.runtime.display import Probes
 from leafgrade.runtime.which_lab import evident_lab
 
@@ -33,14 +36,21 @@ class LoadedLab:
                 name: LabFiles(files.course, name).reference.read_text("utf-8-sig")
                 for name in declared.given
             }
-            self.info = LabInfo(
-                files.name,
-                declared.title,
-                tuple(topic.info for topic in declared.topics.values()),
-                tuple(mistake.info for mistake in declared.mistakes.values()),
-                declared.rules,
-                skeleton_of(self.reference),
-            )
+            self.places = Places(self.reference)
+            skeleton = skeleton_of(self.reference)
+        with blaming(files.topics, files.course):
+            mistakes = {NOT_WRITTEN.id: NOT_WRITTEN} | {
+                name: replace(mistake.info, places=self.places.of_mistake(mistake))
+                for name, mistake in declared.mistakes.items()
+            }
+        self.info = LabInfo(
+            files.name,
+            declared.title,
+            tuple(topic.info for topic in declared.topics.values()),
+            tuple(mistakes.values()),
+            declared.rules,
+            skeleton,
+        )
 
     @cached_property
     def parts_by_lab(self) -> dict[str, list[str]]:

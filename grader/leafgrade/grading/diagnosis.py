@@ -1,12 +1,14 @@
-"""Names a file's mistakes from what it did on the examples."""
+"""Names a file's mistakes from what it did on the examples, and on the cases that confirm them."""
 
-from typing import Any
+from collections.abc import Mapping
 
-from leafgrade.authoring.evidence import Evidence, Outcome
+from leafgrade.authoring.evidence import Evidence
 from leafgrade.authoring.lab import Mistake
 from leafgrade.grading.case_set import CaseSet
+from leafgrade.grading.further_cases import FurtherCases
 from leafgrade.grading.runner import Runner
-from leafgrade.runtime.student_code import StudentCode
+from leafgrade.grading.wrong_solutions import WrongSolutions, same_failure
+from leafgrade.sandbox.protocol import Reply
 
 # A sign reads whatever a student's file returned, and need not foresee every malformed value.
 MALFORMED_EVIDENCE = (
@@ -20,57 +22,74 @@ MALFORMED_EVIDENCE = (
 
 
 class Diagnoser:
-    def __init__(self, examples: CaseSet, places: dict[str, int]) -> None:
-        self._examples = examples
-        self._places = places
-        self._symptoms: dict[tuple[str, str], Outcome] = {}
+    def __init__(
+        self, runner: Runner, examples: CaseSet, further: FurtherCases, wrong: WrongSolutions
+    ) -> None:
+        self._lab = runner.lab
+        self._examples, self._further, self._wrong = examples, further, wrong
+        self._positions = {example.name: n for n, example in enumerate(self._lab.examples)}
+        self._matched = {
+            e for known in self._lab.declared.mistakes.values() for e in known.examples
+        }
 
-    def mistakes(self, runner: Runner, evidence: Evidence) -> dict[str, str]:
+    def topics_to_confirm(self, evidence: Evidence) -> list[str]:
+        """Those in which an example that stands for a mistake has failed, short of a limit."""
+        crashes = evidence.crashes
+        failed = [name for name in evidence.failures if name in self._matched]
+        quick = [name for name in failed if name not in crashes or crashes[name].verdict == "error"]
+        return list(dict.fromkeys(map(self._topic_of, quick)))
+
+    def mistakes(
+        self, runner: Runner, evidence: Evidence, further: Mapping[str, Reply]
+    ) -> dict[str, str]:
         """Each mistake that the evidence shows, with the name of the example that shows it."""
         found = {}
-        for name, mistake in runner.lab.declared.mistakes.items():
-            try:
-                sign = mistake.sign
-                example = sign(evidence) if sign else self._match(runner, mistake, evidence)
-            except MALFORMED_EVIDENCE:
-                continue
+        for name, mistake in self._lab.declared.mistakes.items():
+            if mistake.sign:
+                try:
+                    example = mistake.sign(evidence)
+                except MALFORMED_EVIDENCE:
+                    continue
+            else:
+                matching = (
+                    example
+                    for example in mistake.examples
+                    if self._matches(runner, name, example, evidence)
+                    and self._is_confirmed(runner, name, self._topic_of(example), further)
+                )
+                example = next(matching, None)
             if example in evidence.failures:
                 found[name] = example
         return found
 
-    def _match(self, runner: Runner, mistake: Mistake, evidence: Evidence) -> str | None:
-        for name in mistake.examples:
-            if evidence[name].failed:
-                symptom = self._symptom(runner, mistake.info.id, name)
-                if symptom.failed and _same_failure(evidence[name], symptom, evidence):
-                    return name
-        return None
+    def _matches(self, runner: Runner, mistake: str, example: str, evidence: Evidence) -> bool:
+        if not evidence[example].failed:
+            return False
+        (theirs,) = self._wrong.with_mistake(mistake).outcomes(runner, self._examples)
+        position = self._positions[example]
+        return same_failure(evidence[example], theirs[position], runner.rules.tolerance)
 
-    def _symptom(self, runner: Runner, mistake: str, example: str) -> Outcome:
-        """What the catalogue's wrong solution does, found the first time that it matters."""
-        if (mistake, example) not in self._symptoms:
-            place = self._places[example]
-            one = CaseSet(runner, [self._examples.cases[place]])
-            one.expected = [self._examples.expected[place]]
-            wrong = StudentCode.of(runner.lab.with_mistake(mistake).encode())
-            with runner.session(wrong) as session:
-                (self._symptoms[mistake, example],) = one.outcomes(one.observe(session))
-        return self._symptoms[mistake, example]
+    def _is_confirmed(
+        self, runner: Runner, mistake: str, topic: str, further: Mapping[str, Reply]
+    ) -> bool:
+        """Where the mistake shows in further cases, the file must mostly fail in its way.
 
+        Not always: it may have another mistake too, or this one in only some of its places.
+        """
+        if topic not in further:  # the example hit a limit, and so would each further case
+            return True
+        cases = self._further.confirming(runner, topic)
+        mine = self._further.outcomes(runner, cases, further[topic])
+        (theirs,) = self._wrong.with_mistake(mistake).outcomes(runner, cases)
+        # Where both raise an error, its words depend on how each is written, so it tells nothing.
+        pairs = [(one, other) for one, other in zip(mine, theirs) if other.failed]
+        telling = [(one, other) for one, other in pairs if not (one.crash and other.crash)]
+        alike = sum(same_failure(*pair, runner.rules.tolerance) for pair in telling)
+        failed = sum(one.failed for one, _ in telling)
+        return not telling or 2 * alike > failed
 
-def _same_failure(mine: Outcome, symptom: Outcome, evidence: Evidence) -> bool:
-    if mine.crash or symptom.crash:
-        return bool(mine.crash and symptom.crash and mine.crash.message == symptom.crash.message)
-    got, wrong, right = mine.got, symptom.got, symptom.expected
-    if type(wrong) is dict and type(right) is dict:
-        # Only the parts that this mistake spoils: another may have spoilt the rest.
-        spoilt = [key for key in wrong if not _alike(wrong[key], right.get(key), evidence)]
-        return bool(spoilt) and all(_alike(got[key], wrong[key], evidence) for key in spoilt)
-    return _alike(got, wrong, evidence)
-
-
-def _alike(got: Any, wrong: Any, evidence: Evidence) -> bool:
-    return evidence.same(got, wrong) or repr(got) == repr(wrong)  # the text matches None and NaN
+    def _topic_of(self, example: str) -> str:
+        return self._lab.declared.examples[example].topic or ""
 
 
 def by_root_cause(found: dict[str, str], catalogue: dict[str, Mistake]) -> dict[str, list[str]]:

@@ -23,7 +23,7 @@ class Examiner:
     def __init__(self, runner: Runner, seed: int | None = None) -> None:
         hidden = runner.lab.hidden_cases(runner.rules.seed if seed is None else seed).items()
         self.topics = {name: CaseSet(runner, cases, graded=True) for name, cases in hidden}
-        self._examples = Examples(runner)
+        self._examples = Examples(runner, self.topics)
         answer(runner, [self._examples.cases, *self.topics.values()])
 
     def result(self, runner: Runner, code: StudentCode) -> Result:
@@ -42,19 +42,28 @@ class Examiner:
             topic: (best.crashes.get(topic) or crash).verdict if crash else "passed"
             for topic, crash in outcomes.items()
         }
-        lost = [topic for topic, crash in outcomes.items() if crash]
-        diagnosis = self._examples.diagnosis(runner, best.examples, lost_marks=bool(lost))
+        diagnosis = self._examples.diagnosis(
+            runner, code, best.concessions, best.examples, verdicts
+        )
         notes = [*best.loaded.advisories, *_concession_notes(made[0], best, code)]
         return Result(
             verdicts,
             causes=diagnosis.causes,
-            example=diagnosis.example
-            or self._examples.search(runner, code, best.concessions, lost),
+            example=diagnosis.example,
+            symptoms=diagnosis.symptoms,
             advisories=(*notes, *diagnosis.advisories),
             wrong_outputs=diagnosis.wrong_outputs,
             confined=runner.confined,
             version_needed=needed,
         )
+
+    def mistakes(self, runner: Runner, code: StudentCode) -> list[str]:
+        """The known mistakes that a file would be told of if it lost marks. It is not graded."""
+        with runner.session(code) as session:
+            if session.load().failure:
+                return []
+            run = self._examples.run(runner, session)
+        return list(self._examples.read(runner, code, run).mistakes)
 
     def graded_failure(
         self, runner: Runner, code: StudentCode, topic: str

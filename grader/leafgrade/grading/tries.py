@@ -34,14 +34,14 @@ def run_tries(
     made = []
 
     def run(concessions: Concessions, names: list[str]) -> Try:
-        example_run = ExampleRun([], set(), printed=False)
+        example_run = ExampleRun([], set(), printed=False, further={})
         with runner.session(code, concessions) as session:
             loaded = session.load()
             crashes: dict[str, Crash | None] = dict.fromkeys(names, loaded.failure)
             caught = {}
             if not loaded.failure:
                 # The examples finish before any hidden input is sent, so they cannot leak one.
-                example_run = examples.run(session) if examples else example_run
+                example_run = examples.run(runner, session) if examples else example_run
                 due = {name: topics[name] for name in names}
                 for name, crash, reply in _run_topics(session, due, example_run.failed_topics):
                     crashes[name], caught[name] = crash, reply.caught

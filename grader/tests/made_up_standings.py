@@ -17,6 +17,7 @@ from leafgrade.model import (
     SimilarFile,
     SimilarGroup,
     Standings,
+    Symptom,
     TopicInfo,
 )
 from leafgrade.notes import Note
@@ -67,8 +68,11 @@ def graded(srn, result, **changes):
 
 
 RIGHT = Result({"add": "passed", "reuse": "passed"}, advisories=("Remove your prints.",))
-WRONG = Result(HALF_RIGHT, causes=(Cause("overwrites", ("stale",), EXAMPLE),), example=EXAMPLE)
-CRASHES = Result(HALF_RIGHT, example=replace(EXAMPLE, differences=(), crash=CRASH))
+WRONG = Result(
+    HALF_RIGHT, causes=(Cause("overwrites", ("stale",), EXAMPLE, ("reuse",)),), example=EXAMPLE
+)
+CRASHING = replace(EXAMPLE, differences=(), crash=CRASH)
+CRASHES = Result(HALF_RIGHT, example=CRASHING, symptoms=(Symptom(("reuse",), CRASHING),))
 ROWS = [
     Row("ABSENT", "missing", 0.0, 10.0),
     graded("BROKEN", Result(load_failure=CRASH), status="did-not-load"),

@@ -39,7 +39,7 @@ def test_the_example_runs_and_shows_what_the_feedback_says(leafgrade, tmp_path):
 def test_an_unknown_fault_gets_a_searched_example_and_no_name(leafgrade, tmp_path):
     row = graded(leafgrade, tmp_path, {"rare": RARE})["rare"]
     assert row["mistakes"] == "" and row["score"] != "100"
-    assert "Cause not recognised" in row["feedback"] and ".backward()" in row["feedback"]
+    assert "1. Wrong result: " in row["feedback"] and ".backward()" in row["feedback"]
 
 
 def test_explain_shrinks_an_example(leafgrade, tmp_path):

@@ -88,7 +88,10 @@ def test_text_in_marks_csv_stays_text(text, cell):
     [
         ("WRONG", ["2.5 / 10", "used many times", "Every use adds", "It leads to: Old values"]),
         ("WRONG", ["t.backward()", "[[2. 2.]]", "[[1. 1.]]"]),
-        ("CRASHES", ["Cause not recognised", "Line 4 of your file, in backward", "return 1 / 0"]),
+        (
+            "CRASHES",
+            ["ZeroDivisionError on line 4", "Line 4 of your file, in backward", "return 1 / 0"],
+        ),
         ("BROKEN", ["did not load", "ZeroDivisionError", "return 1 / 0"]),
         ("OVERRIDDEN", ["6 / 10", "earned 2.5", "staff set this mark", "found none"]),
         ("LATE", ["9 / 10", "earned 10", "late penalty of 1"]),

@@ -86,7 +86,7 @@ def test_hidden_inputs_cannot_be_carried_into_feedback(leafgrade, tmp_path):
     files = {mode: with_code(f"MODE = {mode!r}", in_method("backward", SMUGGLE)) for mode in modes}
     rows = graded(leafgrade, tmp_path, files)
     assert all(int(row["score"]) < 50 for row in rows.values())
-    assert all("Smallest failing example" in row["feedback"] for row in rows.values())
+    assert all("Paste these lines" in row["feedback"] for row in rows.values())
     hidden = [
         str(matrix.tolist())
         for cases in LAB.hidden_cases(LAB.info.rules.seed).values()

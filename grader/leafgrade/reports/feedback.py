@@ -7,12 +7,12 @@ from textwrap import fill, indent
 from leafgrade.model import Explanation, FailingExample, Row, Standings, TopicInfo
 from leafgrade.reports.findings import (
     HOW_TO_RUN,
-    NO_EXAMPLE,
-    NOT_RECOGNISED,
+    OTHER_ERROR,
+    SHARED_TOPICS,
     VERDICT_WORDS,
+    Entry,
     Feedback,
     Findings,
-    ShownCause,
     ShownComment,
     ShownCrash,
     ShownExample,
@@ -90,11 +90,12 @@ def _findings_text(findings: Findings) -> str:
         sections.append(("Your file did not load", _crash_text(findings.load_failure)))
     if findings.topics:
         sections.append(("Mark by topic", _topics_text(findings.topics)))
-    if findings.failed:
-        causes = "\n\n".join(_cause_text(n, cause) for n, cause in enumerate(findings.causes, 1))
-        sections.append(("What went wrong", causes or NOT_RECOGNISED))
-        example = _example_text(findings.example) if findings.example else NO_EXAMPLE
-        sections.append(("Smallest failing example", example))
+    if findings.entries:
+        entries = [_entry_text(n, entry) for n, entry in enumerate(findings.entries, 1)]
+        lead = f"{SHARED_TOPICS}\n\n" if findings.share_topics else ""
+        sections.append(("What went wrong", lead + "\n\n\n".join(entries)))
+    if findings.example:
+        sections.append(("Smallest failing example", _example_text(findings.example)))
     if findings.advisories:
         advice = "\n".join(_wrapped(advisory, "- ") for advisory in findings.advisories)
         sections.append(("Advisories (these cost no marks)", advice))
@@ -112,11 +113,15 @@ def _topics_text(topics: tuple[TopicMark, ...]) -> str:
     return "\n".join(lines)
 
 
-def _cause_text(position: int, cause: ShownCause) -> str:
-    lines = [f"{position}. {cause.mistake.title}", _wrapped(cause.mistake.explanation, "   ")]
-    lines += [_wrapped(later.title, "   It leads to: ") for later in cause.consequences]
-    if cause.example:
-        lines += ["", f"Seen in: {_example_text(cause.example)}"]  # indented, it would not run
+def _entry_text(position: int, entry: Entry) -> str:
+    lines = [_wrapped(entry.title, f"{position}. ")]
+    lines += [_wrapped(entry.cost_text, "   ")] if entry.topics else []
+    lines += [_wrapped(entry.explanation, "   ")] if entry.explanation else []
+    lines += [_wrapped(later.title, "   It leads to: ") for later in entry.consequences]
+    if entry.example:
+        lines += ["", f"Seen in: {_example_text(entry.example)}"]  # indented, it would not run
+    if entry.errors:
+        lines += ["", OTHER_ERROR, *map(_crash_text, entry.errors)]
     return "\n".join(lines)
 
 
@@ -137,4 +142,10 @@ def _crash_text(crash: ShownCrash) -> str:
 
 @lru_cache(maxsize=512)
 def _wrapped(paragraph: str, lead: str) -> str:
-    return fill(paragraph, 88, initial_indent=lead, subsequent_indent=" " * len(lead))
+    return fill(
+        paragraph,
+        88,
+        initial_indent=lead,
+        subsequent_indent=" " * len(lead),
+        break_on_hyphens=False,
+    )

@@ -3,9 +3,12 @@
 Students get these words, so they never draw on staff's notes or on another row.
 """
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from leafgrade.model import (
+    Cause,
     Comment,
     Crash,
     FailingExample,
@@ -30,10 +33,14 @@ VERDICT_WORDS: dict[Verdict, str] = {
     "stopped": "ended its process or broke a sandbox limit",
 }
 NO_CODE = StudentCode.of(b"")
-NOT_RECOGNISED = "Cause not recognised: what your file does matches no mistake that we know."
-NO_EXAMPLE = "The search for a small failing example found none. The rules above say what to check."
+NO_EXAMPLE = "The search for a small failing example found none. The rules say what to check."
+SHARED_TOPICS = (
+    "A topic that is listed more than once is lost only once, and needs each of those mended."
+)
+OTHER_ERROR = "Other cases of these topics raise an error:"
 HOW_TO_RUN = "Paste these lines at the end of your file and run it."
 _LONGEST_QUOTE = 200
+_MOST_PARTS_IN_A_TITLE = 3
 
 
 class TopicMark(Struct, frozen=True):
@@ -62,10 +69,28 @@ class ShownExample(Struct, frozen=True):
     crash: ShownCrash | None
 
 
-class ShownCause(Struct, frozen=True):
-    mistake: MistakeInfo
-    consequences: tuple[MistakeInfo, ...]
-    example: ShownExample | None  # None also when it is the smallest one, which is shown anyway
+class Entry(Struct, frozen=True):
+    """One thing that went wrong: a cause, or else what was seen."""
+
+    title: str
+    explanation: str
+    topics: tuple[TopicMark, ...]
+    example: ShownExample | None = None
+    consequences: tuple[MistakeInfo, ...] = ()
+    errors: tuple[ShownCrash, ...] = ()  # others that its topics raise
+
+    @property
+    def cost(self) -> float:
+        return round(sum(topic.points for topic in self.topics), 2)
+
+    @property
+    def cost_text(self) -> str:
+        """Such as "15 points lost: Addition (5), Chains (10)"."""
+        total = f"{number(self.cost)} point{'s' * (self.cost != 1)} lost"
+        if len(self.topics) == 1:
+            return f"{total}: {self.topics[0].title}"
+        each = (f"{topic.title} ({number(topic.points)})" for topic in self.topics)
+        return f"{total}: {', '.join(each)}"
 
 
 class Findings(Struct, frozen=True):
@@ -73,19 +98,22 @@ class Findings(Struct, frozen=True):
 
     load_failure: ShownCrash | None = None
     topics: tuple[TopicMark, ...] = ()
-    causes: tuple[ShownCause, ...] = ()
-    example: ShownExample | None = None
+    entries: tuple[Entry, ...] = ()  # the costliest first
+    example: ShownExample | None = None  # the smallest, unless an entry shows it
     advisories: tuple[str, ...] = ()
 
     @property
-    def failed(self) -> bool:
-        return not all(topic.passed for topic in self.topics)
+    def share_topics(self) -> bool:
+        """Whether a topic stands under several entries, whose costs then add up to too much."""
+        listed = [topic for entry in self.entries for topic in entry.topics]
+        return len(listed) > len(set(listed))
 
     @property
     def lines(self) -> set[int | None]:
         """Those at which the file stopped."""
-        examples = filter(None, [self.example, *(cause.example for cause in self.causes)])
+        examples = filter(None, [self.example, *(entry.example for entry in self.entries)])
         crashes = [self.load_failure, *(example.crash for example in examples)]
+        crashes += [error for entry in self.entries for error in entry.errors]
         return {crash.line for crash in crashes if crash}
 
 
@@ -143,16 +171,8 @@ def _shown_comment(comment: Comment, row: Row, code: StudentCode) -> ShownCommen
 def _findings(
     lab: LabInfo, points: dict[str, float], row: Row, result: Result, code: StudentCode
 ) -> Findings:
-    known = {mistake.id: mistake for mistake in lab.mistakes} if result.causes else {}
-
-    def described(mistake: str) -> MistakeInfo:
-        return known.get(mistake) or MistakeInfo(mistake, mistake, "")
-
-    def quoted(case: FailingExample | None) -> ShownExample | None:
-        return ShownExample(case, shown_crash(case.crash, code)) if case else None
-
-    topics = tuple(
-        TopicMark(
+    topics = {
+        topic.id: TopicMark(
             topic.title,
             topic.rule,
             row.topic_scores.get(topic.id, 0),
@@ -161,17 +181,80 @@ def _findings(
         )
         for topic in lab.topics
         if topic.id in result.verdicts
+    }
+    entries = _entries(lab, result, topics, code) if result.lost else ()
+    is_shown = any(entry.example and entry.example.case == result.example for entry in entries)
+    return Findings(
+        shown_crash(result.load_failure, code),
+        tuple(topics.values()),
+        entries,
+        None if is_shown else _quoted(result.example, code),
+        result.advisories,
     )
-    causes = tuple(
-        ShownCause(
-            described(cause.mistake),
+
+
+def _entries(
+    lab: LabInfo, result: Result, topics: dict[str, TopicMark], code: StudentCode
+) -> tuple[Entry, ...]:
+    known = {mistake.id: mistake for mistake in lab.mistakes}
+
+    def described(mistake: str) -> MistakeInfo:
+        return known.get(mistake) or MistakeInfo(mistake, mistake, "")
+
+    def marks(names: Iterable[str]) -> tuple[TopicMark, ...]:
+        return tuple(topics[name] for name in names if name in topics)
+
+    # An error that stays within a cause's topics is told there, and only once.
+    errors: dict[Cause, list[Crash | None]] = {cause: [] for cause in result.causes}
+    shown = {c.example.crash.kind for c in result.causes if c.example and c.example.crash}
+    seen = []
+    for symptom in result.symptoms:
+        crash = symptom.example.crash
+        home = next((c for c in result.causes if set(symptom.topics) <= set(c.topics)), None)
+        if not (crash and home):
+            example = ShownExample(symptom.example, shown_crash(crash, code))
+            seen.append(Entry(_what_was_seen(example), "", marks(symptom.topics), example))
+        elif crash.kind not in shown:
+            errors[home].append(crash)
+    causes = [
+        Entry(
+            *_words_for(described(cause.mistake), cause.parts),
+            marks(cause.topics),
+            _quoted(cause.example, code),
             tuple(map(described, cause.consequences)),
-            quoted(cause.example) if cause.example != result.example else None,
+            tuple(filter(None, (shown_crash(crash, code) for crash in errors[cause]))),
         )
         for cause in result.causes
-    )
-    load_failure = shown_crash(result.load_failure, code)
-    return Findings(load_failure, topics, causes, quoted(result.example), result.advisories)
+    ]
+    entries = sorted([*causes, *seen], key=lambda entry: -entry.cost)
+    told = {topic for entry in entries for topic in entry.topics}
+    # A result from an earlier version says nothing of topics, but has its one example.
+    if (told or not result.example) and (rest := [t for t in marks(result.lost) if t not in told]):
+        entries.append(Entry("Only graded cases were seen to fail", NO_EXAMPLE, tuple(rest)))
+    return tuple(entries)
+
+
+def _words_for(mistake: MistakeInfo, parts: tuple[str, ...]) -> tuple[str, str]:
+    """A cause's title and explanation, with the names of any parts that are not written."""
+    if not parts:
+        return mistake.title, mistake.explanation
+    if len(parts) <= _MOST_PARTS_IN_A_TITLE:
+        return f"Not written yet: {', '.join(parts)}", mistake.explanation
+    return f"{len(parts)} parts are not written yet", f"They are {', '.join(parts)}."
+
+
+def _what_was_seen(example: ShownExample) -> str:
+    if not (crash := example.case.crash):
+        return f"Wrong result: {example.case.title}"
+    what = crash.message.partition(":")[0] if crash.verdict == "error" else ""
+    what = what or f"Your code {VERDICT_WORDS[crash.verdict]}"
+    if example.crash and (place := example.crash.place):
+        return f"{what} on {place[0].lower()}{place[1:]}"
+    return f"{what}: {example.case.title}"
+
+
+def _quoted(case: FailingExample | None, code: StudentCode) -> ShownExample | None:
+    return ShownExample(case, shown_crash(case.crash, code)) if case else None
 
 
 def shown_crash(crash: Crash | None, code: StudentCode) -> ShownCrash | None:

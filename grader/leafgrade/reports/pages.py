@@ -61,9 +61,9 @@ def _annotated(code: StudentCode, feedback: Feedback, folded: Collection[int] = 
 
 
 @lru_cache(maxsize=1024)
-def _fragment(macro: str, record: object) -> Markup:
+def _fragment(macro: str, *records: object) -> Markup:
     """A part of a feedback page that many students share, rendered once."""
-    return Markup(getattr(_feedback_macros(), macro)(record))
+    return Markup(getattr(_feedback_macros(), macro)(*records))
 
 
 @cache

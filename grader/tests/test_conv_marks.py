@@ -44,7 +44,7 @@ SLIPS = [
     (EVAL, "batch-statistics-in-eval running-updated-in-eval"),
     (
         {"+= upstream[at] * weight[o]": "= upstream[at] * weight[o]"},
-        "overlap-overwritten last-filter-only",
+        "overlap-overwritten",
     ),
     ({"[winner] +=": "[winner] ="}, "overlap-overwritten"),
     ({"grad[o] +=": "grad[o] ="}, "last-use-only"),

@@ -10,6 +10,8 @@ UNDER = "under = windows(x, weight.shape[2:], stride, padding)"
 CROP = "return total[:, :, above : above + height, beside : beside + width]"
 SAY = "say = np.ones(kernel) / (kernel[0] * kernel[1])"
 
+ON_ARRAYS = ["conv2d_*", "*_pool_*"]
+
 
 def on(functions, *layouts):
     return [f"{function} {layout}" for layout in layouts for function in functions]
@@ -31,6 +33,16 @@ lab.mistake(
         "None] * say, x": "None] * np.ones(kernel), x",
     },
     sign=signs.argument_changed,
+    also_in=ON_ARRAYS,
+)
+lab.mistake(
+    "only-zeros",
+    "A function gives only zeros",
+    """Its result is 0 whatever it is given. Look for a factor that is zeros, a division that rounds
+    down, or an array that is made but never filled.""",
+    edits={SAY: SAY.replace("/", "//")},
+    sign=signs.only_zeros,
+    also_in=ON_ARRAYS,
 )
 
 # Where the windows lie
@@ -53,6 +65,7 @@ lab.mistake(
         "    framed = np.pad(framed, [(0, 0), (0, 0), *more])\n    everywhere ="
     },
     sign=signs.left_over,
+    also_in=ON_ARRAYS,
 )
 lab.mistake(
     "sides-swapped",
@@ -61,6 +74,7 @@ lab.mistake(
     a shape, a kernel, a stride and a padding alike, the height comes first, then the width.""",
     edits={"i * stride[0], j * stride[1]": "i * stride[1], j * stride[0]"},
     sign=signs.sides_mixed_up,
+    also_in=ON_ARRAYS,
 )
 lab.mistake(
     "padding-counted-once",
@@ -96,10 +110,11 @@ lab.mistake(
 )
 lab.mistake(
     "empty-crop",
-    "Where the padding is 0, the slice that takes off the border is empty",
+    "Where the padding is 0, the slice for what lies inside the border is empty",
     "A slice from p to -p works for every p but 0. There -0 is 0, so it ends where it begins.",
     edits={CROP: "return total[:, :, above:-above, beside:-beside]"},
     sign=signs.empty_crop,
+    also_in=ON_ARRAYS,
 )
 lab.mistake(
     "border-kept",

@@ -8,11 +8,12 @@ from .topics import lab
 LARGEST = "return largest"
 
 lab.mistake(
-    "not-written",
-    "A part is not written yet",
-    "A function or method still holds the skeleton's placeholder, or runs on into it.",
+    "placeholder-left",
+    "The code runs into the skeleton's placeholder",
+    "A function has some code of yours, but still reaches its `raise NotImplementedError`.",
     edits={LARGEST: "raise NotImplementedError"},
     sign=raises("^NotImplementedError"),
+    also_in="*",
 )
 lab.mistake(
     "returns-nothing",
@@ -20,6 +21,7 @@ lab.mistake(
     "Each function on plain arrays must return its result. Yours reaches its end without a return.",
     edits={LARGEST: "pass"},
     sign=signs.returns_nothing,
+    also_in=["conv2d_*", "*_pool_*"],
 )
 lab.mistake(
     "unknown-name",
@@ -27,6 +29,7 @@ lab.mistake(
     "Python does not know a name on this line. Check its spelling, and that every path sets it.",
     edits={LARGEST: "return biggest"},
     sign=raises("^NameError|^UnboundLocalError"),
+    also_in="*",
 )
 lab.mistake(
     "float-size",
@@ -34,6 +37,7 @@ lab.mistake(
     "Sizes and indices must be ints. In Python, / gives a float even when nothing is left over.",
     edits={"np.ndindex(rows, columns)": "np.ndindex(rows / 1, columns)"},
     sign=raises("float(64)?' object cannot be interpreted as an int|indices must be integers"),
+    also_in="*",
 )
 lab.mistake(
     "pair-as-number",
@@ -42,6 +46,7 @@ lab.mistake(
     for the width.""",
     edits={"i * stride[0]": "i // stride"},
     sign=raises("unsupported operand.*'tuple'|can only concatenate tuple"),
+    also_in="*",
 )
 lab.mistake(
     "array-for-tensor",
@@ -54,6 +59,7 @@ lab.mistake(
         "|does not support ufuncs|'(Tensor|Parameter)' object is not subscriptable"
         "|'(Tensor|Parameter)' object has no attribute '(var|std|sqrt|size|ndim|T|copy)'"
     ),
+    also_in="*",
 )
 lab.mistake(
     "endless-loop",
@@ -61,4 +67,5 @@ lab.mistake(
     "Even a tiny image uses up the time. Look for a while loop whose position does not advance.",
     edits={"    return means": "    while len(x) > 1:\n        pass\n    return means"},
     sign=runs_out_of_time,
+    also_in="*",
 )

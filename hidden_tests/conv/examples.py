@@ -14,6 +14,7 @@ FORWARD, GRAD_WEIGHT, GRAD_X = "conv2d_forward", "conv2d_grad_weight", "conv2d_g
 MAX, MAX_GRAD = "max_pool_forward", "max_pool_grad"
 AVG, AVG_GRAD = "avg_pool_forward", "avg_pool_grad"
 FORWARDS, TO_X = (FORWARD, MAX, AVG), (GRAD_X, MAX_GRAD, AVG_GRAD)
+POOLING = (MAX, MAX_GRAD, AVG, AVG_GRAD)
 
 # Each function's topic for the plainest layouts, and its topic for the others.
 TOPICS = {
@@ -52,6 +53,11 @@ def numbers(*shape, start=0):
     return np.resize(np.roll(DIGITS, -start), math.prod(shape)).reshape(shape).astype(float)
 
 
+def scattered(shape):
+    """Up to 29 different numbers, the larger of which lie in no pattern."""
+    return (np.arange(1.0, math.prod(shape) + 1) ** 3 % 29).reshape(shape)
+
+
 def add(function, name, layout, topic=None, **options):
     starts = iter([3, 0, 5] if "grad" in function else [0, 5])
     case = calling(function, layout, lambda shape: numbers(*shape, start=next(starts)), **options)
@@ -65,6 +71,10 @@ for function in TOPICS:
         add(function, name, layout)
     add(function, "images", LAYOUTS["one window"], images=2)
     add(function, "channels", LAYOUTS["one window"], channels=2)
+# Evidence only: with a side of 2, the sum of the sides passes for their product.
+for function in POOLING:
+    case = calling(function, square(5, 3, 2, 0), scattered)
+    lab.example(f"{function} side of 3", case)
 add(GRAD_X, "filters", LAYOUTS["one window"], filters=2)
 for function in (MAX, MAX_GRAD):
     add(function, "negative", LAYOUTS["one window"], x=-numbers(4))

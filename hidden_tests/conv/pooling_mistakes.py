@@ -30,7 +30,7 @@ lab.mistake(
     "The search for a maximum starts from 0",
     "If every element of a window is negative, so is its largest.",
     edits={LARGEST: f"{LARGEST}.clip(0)"},
-    examples=on([MAX], "negative"),
+    sign=signs.starts_at_zero,
 )
 lab.mistake(
     "zero-border-wins",

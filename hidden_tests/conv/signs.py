@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from .examples import AVG_GRAD, FORWARDS, GRAD_X, MAX, MAX_GRAD, TO_X, TOPICS
+from .examples import AVG_GRAD, FORWARDS, GRAD_X, MAX, MAX_GRAD, POOLING, TO_X, TOPICS
 
 SQUARE_LAYOUTS = ["one window", "overlap", "stride", "padding", "both", "left over"]
 
@@ -14,7 +14,8 @@ def only(failing, despite):
 
     def sign(evidence):
         for function in TOPICS:
-            if all(evidence[f"{function} {layout}"].passed for layout in despite):
+            easy = [*despite, "side of 3"] if function in POOLING else despite
+            if all(evidence[f"{function} {layout}"].passed for layout in easy):
                 for layout in failing:
                     outcome = evidence[f"{function} {layout}"]
                     if outcome.failed and not (_is_empty(outcome) or _changed_an_argument(outcome)):
@@ -35,6 +36,14 @@ def returns_nothing(evidence):
     return None
 
 
+def only_zeros(evidence):
+    for function in TOPICS:
+        results = [evidence[f"{function} {layout}"].got for layout in SQUARE_LAYOUTS]
+        if all(type(got) is list and np.size(got) and not np.any(got) for got in results):
+            return f"{function} one window"
+    return None
+
+
 def argument_changed(evidence):
     changed = (name for name in evidence.failures if _changed_an_argument(evidence[name]))
     return next(changed, None)
@@ -47,7 +56,7 @@ def _changed_an_argument(outcome):
 def empty_crop(evidence):
     """A side of length 0 turns up where there is no padding, and only there."""
     for function in TOPICS:
-        if not _is_empty(evidence[f"{function} padding"]):
+        if evidence[f"{function} padding"].passed or evidence[f"{function} both"].passed:
             for name in (f"{function} overlap", f"{function} two paddings"):
                 if _is_empty(evidence[name]):
                     return name
@@ -77,6 +86,8 @@ def overwrites(evidence):
         outcome = evidence[f"{function} overlap"]
         if evidence[f"{function} one window"].failed or np.shape(outcome.got) != (1, 1, 3, 3):
             continue
+        if function == MAX_GRAD and not evidence[f"{function} stride"].passed:
+            continue  # a wrong winner can leave the centre with one share too
         arguments = outcome.inputs["arguments"]
         shares = arguments["upstream"][0, 0] / (4 if function == AVG_GRAD else 1)
         if function == GRAD_X:
@@ -88,11 +99,17 @@ def overwrites(evidence):
     return None
 
 
+def starts_at_zero(evidence):
+    lost = evidence.same(evidence[f"{MAX} negative"].got, [[[[0]]]])
+    return f"{MAX} negative" if lost and evidence[f"{MAX} one window"].passed else None
+
+
 def zero_border_wins(evidence):
     """Negative elements are lost beside a border, though they count where there is none."""
     for function in (MAX, MAX_GRAD):
-        bare, name = evidence[f"{function} negative"], f"{function} negative, padding"
-        if np.any(bare.got) and evidence.same(evidence[name].got, [[[[0, 0], [0, 0]]]]):
+        name = f"{function} negative, padding"
+        copes = evidence[f"{function} negative"].passed and evidence[f"{function} both"].passed
+        if copes and evidence.same(evidence[name].got, [[[[0, 0], [0, 0]]]]):
             return name
     return None
 
@@ -109,7 +126,8 @@ def bias_on_wrong_axis(evidence):
 
 def no_bias_crashes(evidence):
     crash = evidence["no bias"].crash
-    return "no bias" if crash and "NoneType" in crash.message else None
+    only_then = crash and crash.line and crash != evidence["one filter"].crash
+    return "no bias" if only_then and "NoneType" in crash.message else None
 
 
 def wrong_part(example, part):
@@ -166,8 +184,8 @@ def batch_statistics_in_eval(evidence):
     trained, outcome = evidence["standardise"].got["out.arr"], evidence["eval"]
     if evidence.same(outcome.got["out.arr"], outcome.expected["out.arr"]):
         return None
-    unscaled = evidence.same(trained, outcome.inputs["x"].tolist())
-    return "eval" if evidence.same(outcome.got["out.arr"], trained) and not unscaled else None
+    centred = abs(np.mean(trained)) < 0.01 < np.ptp(trained)  # so the batch's mean is used at all
+    return "eval" if evidence.same(outcome.got["out.arr"], trained) and centred else None
 
 
 def statistics_move_in_eval(evidence):

@@ -5,11 +5,12 @@ from leafgrade.authoring import raises, runs_out_of_time
 from .examples import lab
 
 lab.mistake(
-    "not-written",
-    "A part is not written yet",
-    "A function still holds the skeleton's placeholder, or runs on into it.",
-    edits={"return upstream, -upstream": "raise NotImplementedError"},
+    "placeholder-left",
+    "The code runs into the skeleton's placeholder",
+    "A function has some code of yours, but still reaches its `raise NotImplementedError`.",
+    edits={"return upstream * factor": "raise NotImplementedError"},
     sign=raises("^NotImplementedError"),
+    also_in="*",
 )
 lab.mistake(
     "unknown-name",
@@ -17,6 +18,7 @@ lab.mistake(
     "The code uses a variable that has no value at that point. The error gives its name.",
     edits={"return upstream * factor": "return gradients * factor"},
     sign=raises("^NameError|^UnboundLocalError"),
+    also_in="*",
 )
 lab.mistake(
     "tensor-for-array",
@@ -27,6 +29,7 @@ lab.mistake(
         "expected a number, not a ndarray|instances of 'Tensor' and '(int|float)'|operand.*'Tensor'"
         "|'Tensor' object has no attribute '(T|ndim|size)'"
     ),
+    also_in="*",
 )
 lab.mistake(
     "array-as-condition",
@@ -35,6 +38,7 @@ lab.mistake(
     with numpy, and test for None with `is`.""",
     edits={"np.where(x.arr > 0, upstream, 0)": "upstream if x.arr > 0 else 0"},
     sign=raises("truth value of an array"),
+    also_in="*",
 )
 lab.mistake(
     "endless-loop",
@@ -42,4 +46,5 @@ lab.mistake(
     "Even a small example ran out of time. Does every turn of your loop bring it nearer its end?",
     edits={"gradient = gradient.sum(axis=0)": "gradient.sum(axis=0)"},
     sign=runs_out_of_time,
+    also_in="*",
 )

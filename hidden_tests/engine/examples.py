@@ -76,7 +76,7 @@ of_rule("elu far", "rectifiers", "a.elu()", UP, [-900, 900], hint=FAR_HINT)
 for name, gradient, shape in [
     ("added axis", WIDE, (3,)),
     ("stretched axis", WIDE, (2, 1)),
-    ("two added axes", CUBE, (2,)),
+    ("two added axes", [WIDE, WIDE[::-1]], (3,)),
     ("added and stretched", CUBE, (2, 1)),
 ]:
     lab.example(name, Case(unbroadcast, gradient=array(gradient), shape=shape), "broadcasting")

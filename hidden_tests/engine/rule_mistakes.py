@@ -15,6 +15,7 @@ lab.mistake(
     "A rule hands its gradients back with `return`. Storing them is the job of backward.",
     edits={MUL: "pass"},
     sign=signs.returns_nothing,
+    also_in="grad_*",
 )
 lab.mistake(
     "rule-changes-array",
@@ -22,6 +23,7 @@ lab.mistake(
     "`upstream` may be another tensor's gradient too. Build a new array, and leave `.grad` alone.",
     edits={f"return {RELU}": "upstream[x.arr <= 0] = 0\n    return upstream"},
     sign=signs.changes_an_array,
+    also_in="grad_*",
 )
 lab.mistake(
     "rule-skips-frozen",
@@ -36,10 +38,20 @@ lab.mistake(
     "The slope of one operation is half of the chain rule. The other half is `upstream`.",
     edits={"return upstream / x.arr": "return 1 / x.arr"},
     sign=signs.upstream_ignored,
+    also_in="grad_*",
+)
+lab.mistake(
+    "only-zeros",
+    "A rule gives only zeros",
+    """Whatever arrives, nothing is passed on. Look for a factor that is still zeros, such as a
+    `.grad` where `.arr` is meant, or an array that is made but never filled.""",
+    edits={"(1 - node.arr**2)": "node.grad"},
+    sign=signs.only_zeros,
+    also_in="grad_*",
 )
 lab.mistake(
     "sub-sign-lost",
-    "Subtraction loses its sign",
+    "The right operand of a subtraction gets the wrong sign",
     "Raise the right operand of a - b. Which way does the result move?",
     edits={"return upstream, -upstream": "return upstream, upstream"},
     examples=["sub"],
@@ -109,12 +121,20 @@ lab.mistake(
     sign=signs.not_a_number(
         ("mul", "mul by 0"), ("div", "div of 0"), ("pow", "pow of 0"), ("pow", "pow 0")
     ),
+    also_in=["grad_mul", "grad_div"],
 )
 lab.mistake(
     "exp-of-result",
     "exp is applied twice",
     "`node.arr` is the result: exp has been applied to it already.",
     edits={"slope = node.arr": "slope = np.exp(node.arr)"},
+    examples=["exp"],
+)
+lab.mistake(
+    "exp-of-input",
+    "The slope of exp is taken to be its input",
+    "exp is its own derivative: the slope is exp(x), which is the result, and not x.",
+    edits={"slope = node.arr": "slope = node.operands[0].arr"},
     examples=["exp"],
 )
 lab.mistake(
@@ -155,6 +175,7 @@ lab.mistake(
         "    return upstream * e / (1 + e) ** 2"
     },
     sign=signs.not_a_number(("sigmoid", "sigmoid far"), ("tanh", "tanh far"), ("elu", "elu far")),
+    also_in=["grad_tanh", "grad_elu"],
 )
 lab.mistake(
     "relu-masks-by-gradient",

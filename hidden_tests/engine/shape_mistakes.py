@@ -112,6 +112,7 @@ lab.mistake(
     "Every element that went into a total needs a gradient: answer in exactly the operand's shape.",
     edits={"np.broadcast_to(upstream, x.shape)": "upstream"},
     sign=signs.not_spread,
+    also_in="grad_mean",
 )
 lab.mistake(
     "wrong-axis-restored",
@@ -120,6 +121,7 @@ lab.mistake(
     must come back where it was removed.""",
     edits={EXPAND: "pass"},
     examples=["sum 1", "mean 1", "sum -1", "mean -1"],
+    also_in="grad_mean",
 )
 lab.mistake(
     "keepdims-ignored",
@@ -130,6 +132,7 @@ lab.mistake(
         signs.only_fails("sum kept", passing=["sum 0", "sum 1"]),
         signs.only_fails("mean kept", passing=["mean 0", "mean 1"]),
     ),
+    also_in="grad_mean",
 )
 lab.mistake(
     "axis-tuple",
@@ -140,6 +143,7 @@ lab.mistake(
         signs.only_fails("sum tuple", passing=["sum 0", "sum 1"]),
         signs.only_fails("mean tuple", passing=["mean 0", "mean 1"]),
     ),
+    also_in="grad_sum",
 )
 lab.mistake(
     "axes-out-of-order",
@@ -151,6 +155,7 @@ lab.mistake(
         signs.only_fails("sum negative tuple", "sum unsorted tuple", passing=SUMS),
         signs.only_fails("mean negative tuple", "mean unsorted tuple", passing=MEANS),
     ),
+    also_in="grad_mean",
 )
 lab.mistake(
     "mean-not-divided",

@@ -71,12 +71,31 @@ def upstream_ignored(evidence):
     return None
 
 
+def only_zeros(evidence):
+    """In all the failed examples of one operation, an operand gets nothing but zeros."""
+    for name, got in _rule_results(evidence):
+        if " " not in name:  # the operation's ordinary example, after which the others are named
+            family = [
+                evidence[other].got for other in evidence.failures if other.split()[0] == name
+            ]
+            for part in ("gradient of a", "gradient of b"):
+                if part in got and all(other and _is_zeros(other[part]) for other in family):
+                    return name
+    return None
+
+
+def _is_zeros(value):
+    return value is not None and np.size(value) > 0 and not np.any(value)
+
+
 def not_spread(evidence):
     """The rule for a sum or a mean answers with one number for each total."""
     for name, got in _rule_results(evidence):
         if name.startswith(("sum", "mean")) and got["gradient of a"] is not None:
             numbers = np.asarray(got["gradient of a"], dtype=float)
-            if numbers.size == _upstream(evidence, name).size:
+            upstream = _upstream(evidence, name).ravel()
+            shares = [upstream, upstream * upstream.size / evidence[name].inputs["a"].size]
+            if any(evidence.same(numbers.ravel().tolist(), share.tolist()) for share in shares):
                 return name
     return None
 

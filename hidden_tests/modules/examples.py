@@ -181,6 +181,8 @@ examples(
         "unlikely": scripts.cross_entropy(1, X=array([0, -1000]), labels=np.array([1])),
     },
 )
+# Evidence only: exp(-720) is still above 0, while exp(720) is infinite.
+lab.example("less unlikely", scripts.cross_entropy(1, X=array([0, -720]), labels=np.array([1])))
 
 # Optimisers
 

@@ -21,6 +21,7 @@ lab.mistake(
     new Tensor is a leaf, and backward stops there.""",
     edits={"product = x @ self.weight": "product = Tensor(x.arr @ self.weight.arr)"},
     sign=signs.graph_cut,
+    also_in=["LayerNorm.forward", "ReLU.forward", "mse_loss", "cross_entropy"],
 )
 
 # Linear
@@ -38,6 +39,13 @@ lab.mistake(
     "A plain Tensor is no member, so parameters() does not list it and it is never trained.",
     edits={"Parameter(spread": "Tensor(spread"},
     examples=["new"],
+)
+lab.mistake(
+    "parameter-frozen",
+    "Linear's weight or bias is frozen",
+    "A Parameter made with requires_grad=False gets no gradient, so the layer never learns it.",
+    edits={f"{NORMAL})": f"{NORMAL}, requires_grad=False)"},
+    sign=signs.parameter_frozen,
 )
 lab.mistake(
     "wrong-spread",

@@ -18,11 +18,12 @@ PASS_MODE = "child.train(mode)"
 # Errors
 
 lab.mistake(
-    "not-written",
-    "A part is not written yet",
-    "A method or function still holds the skeleton's placeholder, or runs on into it.",
-    edits={"return x.relu()": "raise NotImplementedError"},
+    "placeholder-left",
+    "The code runs into the skeleton's placeholder",
+    "A function has some code of yours, but still reaches its `raise NotImplementedError`.",
+    edits={"x = layer(x)\n        return x": "x = layer(x)\n        raise NotImplementedError"},
     sign=raises("^NotImplementedError"),
+    also_in="*",
 )
 lab.mistake(
     "endless-loop",
@@ -30,6 +31,7 @@ lab.mistake(
     "The code ran out of time on a tiny example. Look for a loop whose condition never changes.",
     edits={"self.steps += 1": "while self.steps == 0: pass"},
     sign=runs_out_of_time,
+    also_in="*",
 )
 lab.mistake(
     "attribute-hook-calls-itself",
@@ -38,18 +40,21 @@ lab.mistake(
     so does setattr. The same goes for __delattr__ and __getattr__. The version in the base class,
     `object`, does not.""",
     edits={STORE: "setattr(self, name, value)"},
-    sign=raises("^RecursionError", "__setattr__", "__delattr__", "__getattr__"),
+    sign=signs.hook_calls_itself,
+    also_in="Module.__delattr__",
 )
 lab.mistake(
     "array-for-tensor",
-    "A numpy array stands where a Tensor is needed",
+    "A Tensor and a numpy array are mixed up",
     """Layers and losses return tensors, and a tensor combines only with a tensor or a single
-    number. An array of constants, such as a mask, must be wrapped in a frozen Tensor first.""",
+    number. An array of constants, such as a mask, must be wrapped in a frozen Tensor first. An
+    optimiser works on arrays alone: a parameter's `.arr` and `.grad`.""",
     edits={"Tensor(kept / (1 - self.p), requires_grad=False)": "(kept / (1 - self.p))"},
     sign=raises(
         r"expected a number, not a ndarray|Tensor by a ndarray"
         r"|'(numpy\.\w+|float)' object has no attribute '(arr|backward|relu|exp|log)'"
     ),
+    also_in="*",
 )
 lab.mistake(
     "unknown-name",
@@ -60,6 +65,7 @@ lab.mistake(
     sign=raises(
         r"^NameError|^UnboundLocalError|^AttributeError: (module '|'Tensor' |'Parameter' )"
     ),
+    also_in="*",
 )
 
 # Registration
@@ -71,6 +77,7 @@ lab.mistake(
     the module has no attributes yet.""",
     edits={REGISTRY: f"self.training = True\n        {REGISTRY}"},
     sign=raises("^AttributeError: 'Module' object has no attribute", "__setattr__"),
+    also_in="Module.__setattr__",
 )
 lab.mistake(
     "attribute-not-stored",
@@ -120,7 +127,7 @@ lab.mistake(
     """Most of a network's parameters belong to its layers, not to the network itself. An optimiser
     never trains what parameters() does not list.""",
     edits={GATHER: "[] if isinstance(member, Module) else [member]"},
-    examples=["child"],
+    sign=signs.parameters_not_recursive,
 )
 lab.mistake(
     "parameters-one-level",
@@ -189,7 +196,8 @@ lab.mistake(
     """Each layer looks at its own `training` flag. If only the top module's flag changes, a Dropout
     inside it carries on as before.""",
     edits={PASS_MODE: "pass"},
-    examples=["eval", "train"],
+    sign=signs.mode_skips_children,
+    also_in="Module.eval",
 )
 lab.mistake(
     "mode-one-level",
@@ -197,6 +205,7 @@ lab.mistake(
     "The children's flags change, but those of their own children do not.",
     edits={PASS_MODE: "child.training = mode"},
     examples=["eval", "train"],
+    also_in="Module.eval",
 )
 lab.mistake(
     "mode-returns-nothing",

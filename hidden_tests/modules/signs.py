@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+NESTED = ("child", "grandchild", "same names")
+
 
 def shows(example, test):
     """`example` ran, and `test` holds for what it gave."""
@@ -22,6 +24,38 @@ def near(number, wanted, leeway=0.08):
 def attribute_not_stored(evidence):
     crash = evidence["read back"].crash
     return "read back" if crash and "no attribute 'weight'" in crash.message else None
+
+
+def hook_calls_itself(evidence):
+    """Any other endless recursion can end in a hook too, so these examples call little else."""
+    hooks = ("__setattr__", "__delattr__", "__getattr__")
+    for name in ("two modules", "own", "read back", "set to None", "deleted"):
+        crash = evidence[name].crash
+        if crash and crash.message.startswith("RecursionError") and crash.function in hooks:
+            return name
+    return None
+
+
+def parameter_frozen(evidence):
+    flags = (got for part, got in evidence["new"].got.items() if part.endswith("requires_grad"))
+    return None if all(flags) else "new"
+
+
+def _knows_its_children(evidence):
+    """If no method finds a child, it is the registration that fails, and not each of them."""
+    return not all(evidence[name].failed for name in ("child", "paths", "repr", "eval"))
+
+
+def parameters_not_recursive(evidence):
+    own_only = all(evidence[name].got == evidence["set to None"].expected for name in NESTED)
+    return "child" if own_only and _knows_its_children(evidence) else None
+
+
+def mode_skips_children(evidence):
+    for name, mode in (("eval", False), ("train", True)):
+        if list(evidence[name].got.values()) == [[mode, not mode, not mode]]:
+            return name if _knows_its_children(evidence) else None
+    return None
 
 
 def graph_cut(evidence):
@@ -56,6 +90,17 @@ def not_finite(example, *but):
         return example if others and _finite(evidence, example) is False else None
 
     return sign
+
+
+def one_shift_for_all(evidence):
+    """A row that is alone comes out right, which a shift by columns would not give."""
+    return not_finite("rows apart", "entropy")(evidence) if evidence["high"].passed else None
+
+
+def log_of_softmax(evidence):
+    """The loss is right for as long as the probability is above 0."""
+    is_right = near(np.sum(evidence["less unlikely"].got["loss.arr"]), 720)
+    return not_finite("unlikely", "entropy")(evidence) if is_right else None
 
 
 def padded_probability(evidence):

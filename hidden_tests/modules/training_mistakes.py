@@ -21,6 +21,7 @@ lab.mistake(
     "A loss is a tensor of shape (): every axis is reduced, and none is kept.",
     edits={SQUARES: "** 2).mean(keepdims=True)"},
     sign=signs.loss_has_axes,
+    also_in="cross_entropy",
 )
 lab.mistake(
     "mse-summed",
@@ -78,7 +79,7 @@ lab.mistake(
     """That saves the row with the largest logit. In a row far below it, every exp becomes 0. Each
     row needs a shift of its own.""",
     edits={LARGEST: "logits.arr.max()"},
-    sign=signs.not_finite("rows apart", "high"),
+    sign=signs.one_shift_for_all,
 )
 lab.mistake(
     "log-of-softmax",
@@ -86,7 +87,7 @@ lab.mistake(
     """A tiny probability is rounded to 0, although its logarithm is an ordinary number such as
     -1000. Simplify the logarithm of the quotient on paper, so that no probability is formed.""",
     edits={LOG_SOFTMAX: f"({SOFTMAX}).log()"},
-    sign=signs.not_finite("unlikely", "entropy"),
+    sign=signs.log_of_softmax,
 )
 lab.mistake(
     "log-with-eps",
@@ -102,8 +103,8 @@ lab.mistake(
 lab.mistake(
     "step-moves-nothing",
     "A step leaves the parameter as it was",
-    """Giving a new value to the loop's variable makes a new tensor that the model knows nothing of.
-    The Parameter must stay the same object, and get a new `arr`.""",
+    """The Parameter must stay the same object, and get a new `arr`. A value that goes anywhere
+    else, such as to the loop's variable, never reaches the model.""",
     edits={DESCEND: "parameter = parameter - Tensor(self.lr * parameter.grad)"},
     examples=["sgd"],
 )

@@ -7,11 +7,12 @@ from .pieces import CALL, GO_RIGHT, PRODUCT, PRODUCT_ONES, STORE, SUM, lines
 from .topics import lab
 
 lab.mistake(
-    "not-written",
-    "A method is not written yet",
-    "One of the three methods still holds the skeleton's placeholder, or runs on into it.",
+    "placeholder-left",
+    "The code runs into the skeleton's placeholder",
+    "A function has some code of yours, but still reaches its `raise NotImplementedError`.",
     edits={PRODUCT: "raise NotImplementedError"},
-    sign=crash.not_written,
+    sign=crash.placeholder_left,
+    also_in="*",
 )
 lab.mistake(
     "method-missing",
@@ -19,6 +20,7 @@ lab.mistake(
     "Keep the given code, and keep every method under its own name, indented inside the class.",
     edits={"def backward(": "def backwards("},
     sign=crash.method_missing,
+    also_in="*",
 )
 lab.mistake(
     "rule-returns-nothing",
@@ -27,6 +29,7 @@ lab.mistake(
     its end without a return, so backward has nothing to pass on.""",
     edits={SUM: "pass"},
     sign=crash.rule_returns_nothing,
+    also_in="Tensor.grad_matmul",
 )
 lab.mistake(
     "history-misread",
@@ -34,6 +37,7 @@ lab.mistake(
     "history holds the operation's name first and the two operands after it. A name is no tensor.",
     edits={"_, left, right = self.history": "left, right, _ = self.history"},
     sign=crash.history_misread,
+    also_in="*",
 )
 lab.mistake(
     "array-as-condition",
@@ -43,6 +47,7 @@ lab.mistake(
     object, test identity rather than equality.""",
     edits={PRODUCT_ONES: PRODUCT_ONES.replace("is None", "== None")},
     sign=crash.array_as_condition,
+    also_in="*",
 )
 lab.mistake(
     "none-not-handled",
@@ -50,6 +55,7 @@ lab.mistake(
     "Nothing arrives at the output, so `gradients` is None there. It stands for an array of ones.",
     edits={PRODUCT_ONES: "gradients\n        _,"},
     sign=crash.none_not_handled,
+    also_in="*",
 )
 lab.mistake(
     "tensor-for-array",
@@ -57,6 +63,7 @@ lab.mistake(
     "The operands in history are Tensors, with their numbers in .arr. Gradients are plain arrays.",
     edits={PRODUCT: "return upstream @ right.T, left.T @ upstream"},
     sign=crash.tensor_for_array,
+    also_in="*",
 )
 lab.mistake(
     "unknown-name",
@@ -65,6 +72,7 @@ lab.mistake(
     there.""",
     edits={GO_RIGHT: "right.backward(to_rigth)"},
     sign=crash.unknown_name,
+    also_in="*",
 )
 lab.mistake(
     "wrong-arguments",
@@ -72,6 +80,7 @@ lab.mistake(
     "Compare the call with the signature. Python passes `self` for you, and attributes take no ().",
     edits={CALL: "to_left, to_right = rule(self, gradients)"},
     sign=crash.wrong_arguments,
+    also_in="*",
 )
 lab.mistake(
     "walks-past-leaf",
@@ -86,6 +95,7 @@ lab.mistake(
     "Each call must move on to an operand. One that calls itself on the same tensor never arrives.",
     edits={GO_RIGHT: "self.backward(gradients)"},
     sign=crash.endless_recursion,
+    also_in="*",
 )
 lab.mistake(
     "endless-loop",
@@ -93,6 +103,7 @@ lab.mistake(
     "A loop's condition never changes, or the code waits for something that does not come.",
     edits={PRODUCT: lines("while left.history:", "    pass")},
     sign=runs_out_of_time,
+    also_in="*",
 )
 lab.mistake(
     "floats-into-ints",
@@ -101,4 +112,5 @@ lab.mistake(
     it in place. Make a new array instead, or start from floats.""",
     edits={STORE: lines("self.grad = self.grad.astype(self.arr.dtype); self.grad += share")},
     sign=crash.floats_into_ints,
+    also_in="*",
 )

@@ -14,11 +14,11 @@ def shape_error(evidence, example):
     return bool(crash and SHAPE_ERROR.search(crash.message))
 
 
-not_written = raises("^NotImplementedError")
+placeholder_left = raises("^NotImplementedError")
 endless_recursion = raises("^RecursionError")
-history_misread = raises("'str' object has no attribute|'list' object has no attribute '(arr|grad)")
+history_misread = raises("'str' object has no attribute")
 array_as_condition = raises("truth value of an array")
-floats_into_ints = raises("Cannot cast ufunc")
+floats_into_ints = raises(r"Cannot cast ufunc.* from dtype\('float\d+'\) to dtype\('u?int")
 wrong_arguments = raises(r"positional argument|unexpected keyword|object is not callable")
 _mixed_up = raises(
     r"'Tensor' object (has no attribute '(T|transpose|dot|sum|copy|ndim|size)'|is not subscript)"
@@ -66,7 +66,7 @@ def rule_returns_nothing(evidence):
                 ):
                     return example
             stored = part(evidence, calls[0], "stored")
-            if stored == [[[0, 0], [0, 0]]] * 2 and not not_written(evidence):
+            if stored == [[[0, 0], [0, 0]]] * 2 and not placeholder_left(evidence):
                 return failed(evidence, f"a{op}b")
     return None
 

@@ -1,11 +1,13 @@
 """The ungraded cases of `tensor`: the course's eight samples, the examples and the advisories."""
 
+from copy import copy
+
 import numpy as np
 
 from leafgrade.authoring import Case
 
 from .graphs import parsed
-from .probes import given_code, lone_leaf, rule, seeded, sharing, twice
+from .probes import given_code, lone_leaf, rule, seeded, sharing, traced, twice
 from .topics import lab
 
 
@@ -24,6 +26,11 @@ OBLONG = {"a": WIDE, "b": WIDER, "c": matrix([1], [2], [1], [3])}
 def built(formula, values=SQUARE, **options):
     graph = parsed(formula)
     return graph.case({name: values[name].copy() for name in sorted(graph.leaves)}, **options)
+
+
+def direct(probe, **inputs):
+    """With arrays of its own, so that a file that writes to them spoils no other case."""
+    return Case(probe, **{name: copy(value) for name, value in inputs.items()})
 
 
 ADD_HINT = "How much does the sum change when one element of one operand changes?"
@@ -85,13 +92,14 @@ lab.example(
 
 # Evidence only: right solutions differ in what their rules do when called directly.
 for op in "+@":
-    lab.example(f"rule {op}", Case(rule, op=op, left=A, right=B))
-    lab.example(f"rule {op} upstream", Case(rule, op=op, left=A, right=B, upstream=UPSTREAM))
-    lab.example(f"rule {op} started", Case(rule, op=op, left=A, right=B, start=100))
-lab.example("rule oblong", Case(rule, op="@", left=WIDE, right=WIDER, upstream=np.ones((2, 4))))
-lab.example("leaf started", Case(lone_leaf, arr=A, upstream=UPSTREAM, start=100))
-lab.example("sharing", Case(sharing, left=A, right=B))
-lab.example("twice", Case(twice, left=A, right=B))
+    lab.example(f"rule {op}", direct(rule, op=op, left=A, right=B))
+    lab.example(f"rule {op} upstream", direct(rule, op=op, left=A, right=B, upstream=UPSTREAM))
+    lab.example(f"rule {op} started", direct(rule, op=op, left=A, right=B, start=100))
+    lab.example(f"traced {op}", direct(traced, op=op, left=A, right=B, upstream=UPSTREAM))
+lab.example("rule oblong", direct(rule, op="@", left=WIDE, right=WIDER, upstream=np.ones((2, 4))))
+lab.example("leaf started", direct(lone_leaf, arr=A, upstream=UPSTREAM, start=100))
+lab.example("sharing", direct(sharing, left=A, right=B))
+lab.example("twice", direct(twice, left=A, right=B))
 
 lab.advisory(
     "The given code does not behave as it does in the skeleton. Please leave it as it is.",

@@ -34,6 +34,11 @@ def pair(evidence, example, name="pair"):
     return as_matrix(both[0]), as_matrix(both[1])
 
 
+def returns_zeros(evidence, call):
+    """Whether a rule that is called directly returns a pair with only zeros on some side."""
+    return bool(part(evidence, call, "pair")) and any(map(zero, pair(evidence, call)))
+
+
 def same(one, other):
     if one is None or other is None or one.shape != other.shape:
         return False

@@ -48,6 +48,7 @@ lab.mistake(
     "The first of the pair belongs to the left operand, and the second to the right.",
     edits={CALL: "to_right, to_left = rule(gradients)"},
     sign=rules.pair_swapped,
+    also_in="Tensor.grad_matmul",
 )
 lab.mistake(
     "one-gradient-for-both",
@@ -55,6 +56,7 @@ lab.mistake(
     "That holds for a sum, but the two factors of a product have different gradients.",
     edits={GO_RIGHT: "right.backward(to_left)"},
     sign=rules.one_gradient_for_both,
+    also_in="Tensor.grad_matmul",
 )
 lab.mistake(
     "product-rule-wrong",
@@ -76,4 +78,19 @@ lab.mistake(
     "There is one slope for each element. A number or a row that merely broadcasts is not enough.",
     edits={STORE: "self.grad = (self.grad + share).mean(axis=0)"},
     sign=rules.gradient_misshapen,
+    also_in="*",
+)
+lab.mistake(
+    "grad-for-arr",
+    "grad_matmul uses an operand's .grad in place of its .arr",
+    "A factor's slope depends on the other factor's numbers. Its .grad starts as zeros.",
+    edits={PRODUCT: PRODUCT.replace(".arr", ".grad")},
+    sign=rules.grad_for_arr,
+)
+lab.mistake(
+    "sum-default-not-ones",
+    "With no arriving gradient, grad_add does not start from ones",
+    "None stands for a full array of ones, as every element of the output counts once.",
+    edits={SUM: "return (upstream * (gradients is not None),) * 2"},
+    sign=rules.sum_default_not_ones,
 )

@@ -3,6 +3,8 @@
 A sign needs a failed example as well as a direct call, since backward may make up for a rule.
 """
 
+from collections import Counter
+
 import numpy as np
 
 from .crash_signs import shape_error
@@ -17,12 +19,20 @@ from .reading import (
     pair,
     part,
     ran,
+    returns_zeros,
     same,
     zero,
 )
 
 ONES = np.ones((2, 2))
-ARRIVING = {"(a@b)@c": ONES @ C.T, "c@(a@b)": C.T @ ONES, "(a@b)+c": ONES}
+ARRIVING = ("(a@b)@c", "c@(a@b)", "(a@b)+c")
+# What arrives at a @ b, and the operands that tell anything. Where its rows or its columns are
+# all equal, the other operand gets the same from an element-wise product as from the right one.
+GRAPHS = [
+    ("(a@b)@c", ONES @ C.T, [0]),
+    ("c@(a@b)", C.T @ ONES, [1]),
+    ("traced @", UPSTREAM, [0, 1]),
+]
 
 
 def right_pair(g):
@@ -49,7 +59,9 @@ def formula_faults(evidence):
     """Mistake ids, each with its example, for formulas that can be recognised."""
     views = []
     if evidence["a@b"].failed:
-        views += [("a@b", got, ONES) for got in (grads(evidence, "a@b"), pair(evidence, "rule @"))]
+        if not product_rule_is_right(evidence):  # else what the leaves get is another's doing
+            views.append(("a@b", grads(evidence, "a@b"), ONES))
+        views.append(("a@b", pair(evidence, "rule @"), ONES))
     if example := failed(evidence, "a@b", *ARRIVING):
         views.append((example, pair(evidence, "rule @ upstream"), UPSTREAM))
     faults = {}
@@ -72,6 +84,8 @@ def misuses(got, alone, g, side):
     """How `got` was made from `g`, where `alone` is the file's own result for ones."""
     if got is None or alone is None or alone.shape != g.shape or not live(alone):
         return None
+    if same(alone, ONES) and same(got, g):  # passed on as through a sum: the formula is at fault
+        return None
     right = right_pair(g)[side]
     candidates = {
         "upstream-ignored": [alone],
@@ -86,28 +100,28 @@ def misuses(got, alone, g, side):
 
 
 def upstream_faults(evidence):
-    """What a product does with the gradient that arrives. Whole graphs outrank direct calls."""
-    faults = {}
-    direct = pair(evidence, "rule @ upstream")
+    """What a product does with the gradient that arrives."""
+    example = failed(evidence, *ARRIVING)
+    if not example or wrong_rule_chosen(evidence) or share_not_passed(evidence):
+        return {}
+    direct, bare = pair(evidence, "rule @ upstream"), pair(evidence, "rule @")
     # Where a wrong formula explains the direct call, the gradient itself was used properly.
     sides = [side for side in (0, 1) if not formula_of(direct[side], side, WRONG_FOR_UPSTREAM)]
-    if wrong_rule_chosen(evidence):
-        return faults
-    alone = grads(evidence, "a@b")
-    for example in ("(a@b)@c", "c@(a@b)"):
-        if gave_wrong_values(evidence, example):
-            got = grads(evidence, example)
-            for side in sides:
-                if fault := misuses(got[side], alone[side], ARRIVING[example], side):
-                    faults.setdefault(fault, example)
-    if not faults and (example := failed(evidence, *ARRIVING)):
-        alone = pair(evidence, "rule @")
-        for side in sides:
-            if fault := misuses(direct[side], alone[side], UPSTREAM, side):
-                faults.setdefault(fault, example)
-    if "upstream-ignored" in faults and product_rule_is_right(evidence):
-        faults["upstream-not-passed"] = faults.pop("upstream-ignored")
-    return faults
+    in_rule = {misuses(direct[side], bare[side], UPSTREAM, side) for side in sides} - {None}
+
+    # One graph can match by chance, so a fault outside the rule must be seen twice.
+    alone, sightings, faults = grads(evidence, "a@b"), Counter(in_rule), {}
+    for graph, g, telling in GRAPHS:
+        if gave_wrong_values(evidence, graph):
+            got = grads(evidence, graph)
+            seen = {misuses(got[side], alone[side], g, side) for side in sides if side in telling}
+            for fault in seen - {None}:
+                sightings[fault] += 1
+                faults.setdefault(fault, graph if graph in ARRIVING else example)
+    faults = {fault: graph for fault, graph in faults.items() if sightings[fault] > 1}
+    if "upstream-ignored" not in in_rule and all(map(live, direct)):
+        faults.pop("upstream-ignored", None)  # the rule uses what it is given
+    return faults or dict.fromkeys(in_rule, example)
 
 
 def product_rule_is_right(evidence):
@@ -136,13 +150,36 @@ def one_gradient_for_both(evidence):
     return "a@b" if same(left, right) and among(left, right_pair(ONES)) else None
 
 
+def handed(evidence, op):
+    """What backward gave to each rule and to each operand's backward, where it called them."""
+    got = evidence[f"traced {op}"].got or {}
+    return {name: got[name] for name in "+@ab" if name in got}
+
+
 def wrong_rule_chosen(evidence):
-    if evidence["a@b"].failed and product_rule_is_right(evidence):
-        if all(same(got, ONES) for got in grads(evidence, "a@b")):
-            return "a@b"
-    elif evidence["a+b"].failed and all(map(same, grads(evidence, "a+b"), right_pair(ONES))):
-        return "a+b"
+    for op, other in ("@+", "+@"):
+        called = handed(evidence, op)
+        if evidence[f"a{op}b"].failed and other in called and op not in called:
+            return f"a{op}b"
     return None
+
+
+def share_not_passed(evidence):
+    """An operand of a product gets nothing, or just what arrived, though the rule gives more."""
+    given, shares = handed(evidence, "@"), pair(evidence, "rule @ upstream")
+    if wrong_rule_chosen(evidence) or any(m is None or same(m, UPSTREAM) for m in shares):
+        return None
+    if any(given[n] is None or same(as_matrix(given[n]), UPSTREAM) for n in "ab" if n in given):
+        unused = any(among(got, [ONES, UPSTREAM]) for got in grads(evidence, "traced @"))
+        return failed(evidence, "a@b") if unused else None
+    return None
+
+
+def grad_for_arr(evidence):
+    """The rule's result is zeros, until the operands hold a gradient."""
+    follows = all(map(live, pair(evidence, "rule @ started")))
+    zeros = returns_zeros(evidence, "rule @") and returns_zeros(evidence, "rule @ upstream")
+    return failed(evidence, "a@b") if zeros and follows else None
 
 
 def returns_wrong_matrices(evidence, call, right):
@@ -154,8 +191,19 @@ def default_not_ones(evidence):
     """A rule is right when it is handed a gradient, and wrong when it has to supply its own."""
     if product_rule_is_right(evidence) and not evidence.once(formula_faults):
         wrong = returns_wrong_matrices(evidence, "rule @", right_pair(ONES))
-        return failed(evidence, "a@b") if wrong else None
+        return failed(evidence, "a@b") if wrong or returns_zeros(evidence, "rule @") else None
     return None
+
+
+def sum_default_not_ones(evidence):
+    if sum_rule_is_right(evidence):
+        wrong = returns_wrong_matrices(evidence, "rule +", (ONES, ONES))
+        return failed(evidence, "a+b") if wrong or returns_zeros(evidence, "rule +") else None
+    return None
+
+
+def sum_rule_is_right(evidence):
+    return all(same(share, UPSTREAM) for share in pair(evidence, "rule + upstream"))
 
 
 def product_rule_wrong(evidence):
@@ -178,7 +226,7 @@ def upstream_misused(evidence):
 
 def sum_rule_wrong(evidence):
     wrong = evidence["a+b"].failed and returns_wrong_matrices(evidence, "rule +", (ONES, ONES))
-    return "a+b" if wrong else None
+    return "a+b" if wrong and not sum_rule_is_right(evidence) else None
 
 
 def sum_drops_upstream(evidence):
@@ -190,7 +238,7 @@ def sum_drops_upstream(evidence):
 
 def sum_rule_ignores_upstream(evidence):
     given, bare = pair(evidence, "rule + upstream"), pair(evidence, "rule +")
-    return any(live(mine) and same(mine, alone) for mine, alone in zip(given, bare))
+    return any(live(mine) and among(mine, [alone, ONES]) for mine, alone in zip(given, bare))
 
 
 def sum_ignores_upstream(evidence):
@@ -206,13 +254,15 @@ def sum_misuses_upstream(evidence):
 
 
 def upstream_not_passed(evidence):
-    if wrong_rule_chosen(evidence):
-        return None
-    if sum_drops_upstream(evidence) and all(
-        same(m, UPSTREAM) for m in pair(evidence, "rule + upstream")
-    ):
-        return "(a+b)@c"
-    return evidence.once(upstream_faults).get("upstream-not-passed")
+    """backward calls a rule with nothing, and so its leaves get what they would get from ones."""
+    for op, example in (("+", "(a+b)@c"), ("@", "(a@b)@c")):
+        given, alone = handed(evidence, op), grads(evidence, f"a{op}b")
+        if op in given and (given[op] is None or same(as_matrix(given[op]), ONES)):
+            lost = all(map(same, grads(evidence, f"traced {op}"), alone))
+            uses_it = not all(map(same, pair(evidence, f"rule {op} upstream"), alone))
+            if lost and uses_it and evidence[example].failed:
+                return example
+    return None
 
 
 def ones_wrong_shape(evidence):

@@ -20,6 +20,7 @@ lab.mistake(
     "An operand may hold a share from another path already. A rule only needs to return its pair.",
     edits={SUM: lines("self.history[1].zero_grad()", "self.history[2].zero_grad()", SUM)},
     sign=walk.rule_clears_operands,
+    also_in="Tensor.grad_matmul",
 )
 lab.mistake(
     "second-visit-skipped",
@@ -45,6 +46,7 @@ lab.mistake(
         STORE: "self.grad = share if not self.grad.any() else np.add(self.grad, share, self.grad)"
     },
     sign=walk.array_shared,
+    also_in="Tensor.grad_add",
 )
 lab.mistake(
     "same-operand-doubled",
@@ -53,6 +55,7 @@ lab.mistake(
     again.""",
     edits={SUM: lines("upstream = upstream * (1 + (self.history[1] is self.history[2]))", SUM)},
     sign=walk.same_operand_doubled,
+    also_in="*",
 )
 lab.mistake(
     "same-operand-once",
@@ -60,6 +63,7 @@ lab.mistake(
     "When both operands are one tensor, both gradients of the pair belong to it.",
     edits={GO_RIGHT: f"right is left or {GO_RIGHT}"},
     sign=walk.same_operand_once,
+    also_in="Tensor.grad_add",
 )
 lab.mistake(
     "square-as-scalar",
@@ -68,6 +72,7 @@ lab.mistake(
     doubled.""",
     edits={PRODUCT: lines("if left is right: return (upstream @ left.arr.T,) * 2", PRODUCT)},
     sign=walk.square_as_scalar,
+    also_in="Tensor.backward",
 )
 lab.mistake(
     "twins-as-one",
@@ -80,6 +85,7 @@ lab.mistake(
         )
     },
     sign=walk.twins_as_one,
+    also_in="*",
 )
 
 # What is stored, and where
@@ -91,6 +97,7 @@ lab.mistake(
     "An intermediate result only passes its gradient on. Its own .grad stays zero.",
     edits={CALL: lines(KEEP_TOTAL, CALL)},
     sign=walk.stored_on_non_leaves,
+    also_in="*",
 )
 lab.mistake(
     "stale-total",
@@ -99,6 +106,7 @@ lab.mistake(
     edits={CALL: lines(KEEP_TOTAL, "to_left, to_right = rule(self.grad)")},
     sign=walk.stale_total,
     follows=["stored-on-non-leaves"],
+    also_in="*",
 )
 lab.mistake(
     "state-kept",
@@ -107,6 +115,7 @@ lab.mistake(
     .arr.""",
     edits={GO_RIGHT: lines(GO_RIGHT, "if gradients is None: self.backward = lambda: None")},
     sign=walk.state_kept,
+    also_in="*",
 )
 lab.mistake(
     "shared-result-miscounted",
@@ -125,6 +134,7 @@ lab.mistake(
     "A leaf with requires_grad=False keeps zeros, whatever is sent to it.",
     edits={FLAG: "if True:"},
     sign=walk.frozen_ignored,
+    also_in="*",
 )
 lab.mistake(
     "frozen-blocks-other",
@@ -132,6 +142,7 @@ lab.mistake(
     "Each operand has its own flag. The one that is not frozen still gets its usual gradient.",
     edits={CALL: lines("if not (left.requires_grad and right.requires_grad): return", CALL)},
     sign=walk.frozen_blocks_other,
+    also_in="*",
 )
 lab.mistake(
     "flag-read-early",
@@ -149,6 +160,7 @@ lab.mistake(
     "Even a gradient of zeros has its own operand's shape, which in a product is not the result's.",
     edits={CALL: lines(CALL, "if not left.requires_grad: to_left = np.zeros(self.shape)")},
     sign=walk.frozen_wrong_shape,
+    also_in="Tensor.grad_matmul",
 )
 lab.mistake(
     "frozen-breaks",
@@ -156,4 +168,5 @@ lab.mistake(
     "Whatever stands in for a frozen operand's gradient, its .grad must stay an array of zeros.",
     edits={FLAG: lines("if not self.requires_grad: self.grad = None", "    else:")},
     sign=walk.frozen_breaks,
+    also_in="*",
 )

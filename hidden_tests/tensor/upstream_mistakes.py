@@ -11,6 +11,7 @@ lab.mistake(
     of the ones; it is not a factor to apply to a result that was worked out for ones.""",
     edits=from_ones("x * upstream", "y * upstream"),
     sign=rules.upstream("upstream-elementwise"),
+    also_in="Tensor.backward",
 )
 lab.mistake(
     "upstream-after-ones",
@@ -18,6 +19,7 @@ lab.mistake(
     "The ones only stand in when nothing arrives. When a gradient does, it replaces them.",
     edits=from_ones("upstream @ x", "y @ upstream"),
     sign=rules.upstream("upstream-after-ones"),
+    also_in="Tensor.backward",
 )
 lab.mistake(
     "upstream-ignored",
@@ -33,6 +35,7 @@ lab.mistake(
     "Along one path the chain rule multiplies slopes. Adding is for separate paths.",
     edits=from_ones("x + upstream", "y + upstream"),
     sign=rules.upstream("upstream-added"),
+    also_in="Tensor.backward",
 )
 lab.mistake(
     "upstream-twice",
@@ -46,6 +49,7 @@ lab.mistake(
         )
     },
     sign=rules.upstream("upstream-twice"),
+    also_in="Tensor.grad_matmul",
 )
 lab.mistake(
     "upstream-misused",
@@ -81,6 +85,7 @@ lab.mistake(
     "They stand for the gradient of the result, whose shape need not be either operand's.",
     edits={PRODUCT_ONES: PRODUCT_ONES.replace("self.shape", "self.history[1].shape")},
     sign=rules.ones_wrong_shape,
+    also_in="Tensor.backward",
 )
 lab.mistake(
     "square-only",
@@ -95,6 +100,7 @@ lab.mistake(
         *("upstream-elementwise", "upstream-after-ones", "upstream-added", "upstream-twice"),
         "upstream-misused",
     ],
+    also_in="*",
 )
 lab.mistake(
     "decimals-lost",
@@ -102,4 +108,5 @@ lab.mistake(
     "Something turns the gradient into whole numbers or tenths. Marks need two decimals.",
     edits={STORE: "self.grad = (self.grad + share).astype(int)"},
     sign=rules.decimals_lost,
+    also_in="*",
 )

@@ -46,4 +46,13 @@ lab.mistake(
         )
     },
     sign=walk.counted_twice,
+    also_in="*",
+)
+lab.mistake(
+    "share-not-passed",
+    "backward does not hand an operand its own gradient",
+    """The rule works out a gradient for each operand. That is what the operand's backward must be
+    given: with anything else, or with nothing, the rule's work is lost.""",
+    edits={GO_LEFT: "left.backward()", GO_RIGHT: "right.backward()"},
+    sign=rules.share_not_passed,
 )

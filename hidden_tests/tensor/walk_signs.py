@@ -17,6 +17,7 @@ from .reading import (
     pair,
     part,
     ran,
+    returns_zeros,
     same,
     zero,
 )
@@ -34,15 +35,23 @@ NESTED = ("(a+b)+c", "c+(a+b)", "(a+b)@c", "(a@b)+c", "(a@b)@c", "c@(a@b)", "((a
 SHARED = ("s=a+b;(s+c)+s", "s=a+b;s+s", "s=a@b;s+(s+c)")
 
 
+def a_rule_gives_zeros(evidence, ops="+@"):
+    """Then a leaf with no gradient says nothing about the walk."""
+    calls = (f"rule {op}{given}" for op in ops for given in ("", " upstream"))
+    return any(returns_zeros(evidence, call) for call in calls)
+
+
 def nothing_stored(evidence):
     if not (evidence["a+b"].failed and evidence["a@b"].failed) or rule_returns_nothing(evidence):
+        return None
+    if all(a_rule_gives_zeros(evidence, op) for op in "+@"):
         return None
     return "a+b" if all(map(zero, grads(evidence, "a+b") + grads(evidence, "a@b"))) else None
 
 
 def one_operand_only(evidence):
     for op in "+@":
-        if evidence[f"a{op}b"].failed:
+        if evidence[f"a{op}b"].failed and not a_rule_gives_zeros(evidence, op):
             left, right = grads(evidence, f"a{op}b")
             if (live(left) and zero(right)) or (zero(left) and live(right)):
                 return f"a{op}b"
@@ -50,6 +59,8 @@ def one_operand_only(evidence):
 
 
 def stops_early(evidence):
+    if a_rule_gives_zeros(evidence):
+        return None
     both = [grad(evidence, "(a+b)+(c+d)", leaf) for leaf in "ac"]
     if any(map(zero, both)) and any(map(live, both)) and evidence["a+b"].passed:
         return "(a+b)+(c+d)"

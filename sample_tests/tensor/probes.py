@@ -55,6 +55,31 @@ def rule(student, op, left, right, upstream=None, start=0):
     return {"pair": pair, "stored": [a.grad, b.grad]}
 
 
+def traced(student, op, left, right, upstream):
+    """Which rules backward calls, and what it hands to them and to the operands' backward."""
+    a, b = student.Tensor(left), student.Tensor(right)
+    out, handed = a + b if op == "+" else a @ b, {}
+
+    def watch(tensor, method, name):
+        inner = getattr(tensor, method)
+
+        def watched(*arguments, **options):
+            handed.setdefault(name, np.copy([*arguments, *options.values(), None][0]))
+            return inner(*arguments, **options)
+
+        setattr(tensor, method, watched)
+
+    watch(out, "grad_add", "+")
+    watch(out, "grad_matmul", "@")
+    watch(a, "backward", "a")
+    watch(b, "backward", "b")
+    try:
+        out.backward(upstream)
+    except Exception:  # what was handed over until then still tells
+        return handed
+    return {**handed, "a.grad": a.grad, "b.grad": b.grad}
+
+
 def twice(student, left, right):
     """Call backward on a + b twice, with no zero_grad between."""
     a = student.Tensor(left)

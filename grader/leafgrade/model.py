@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from leafgrade.hint_model import Hints
 from leafgrade.notes import Note, NoteKind
 from leafgrade.runtime.student_code import StudentCode
 
@@ -144,6 +145,22 @@ class Result(Struct, frozen=True):
     other_lab: str = ""  # that the file answers; then it was not run
     version_needed: str = ""  # a sentence for staff only
     symptoms: tuple[Symptom, ...] = ()
+    hints: Hints | None = None  # until they have been searched for
+
+    def with_hints(self, hints: Hints) -> "Result":
+        """A cause that they contradict is dropped, and its example stands by itself."""
+        dropped = [cause for cause in self.causes if cause.mistake in hints.contradicted]
+        kept = tuple(cause for cause in self.causes if cause not in dropped)
+        symptoms = list(self.symptoms)
+        for cause in dropped:
+            told = {t for each in kept for t in each.topics}.union(*(s.topics for s in symptoms))
+            if cause.example and (topics := tuple(t for t in cause.topics if t not in told)):
+                symptoms.append(Symptom(topics, cause.example))
+        return replace(self, causes=kept, symptoms=tuple(symptoms), hints=hints)
+
+    @property
+    def can_have_hints(self) -> bool:
+        return bool(self.lost or self.load_failure) and not self.needs_review
 
     @property
     def lost(self) -> list[str]:
@@ -162,52 +179,6 @@ class Result(Struct, frozen=True):
         """Every diagnosed id, root causes first."""
         roots = [cause.mistake for cause in self.causes]
         return roots + [later for cause in self.causes for later in cause.consequences]
-
-
-Fault = Literal[
-    "syntax",
-    "misnamed",
-    "operator",
-    "order",
-    "name",
-    "attribute",
-    "constant",
-    "arguments",
-    "incomplete",
-    "surplus",
-    "overwrites",
-    "in-place",
-    "value",
-    "statement",
-    "extra",
-    "missing",
-    "placement",
-    "unguarded",
-    "first-wrong",
-    "unwritten",
-]
-
-
-class WrongLine(Struct, frozen=True):
-    line: int  # counted through all of the student's code
-    fault: Fault
-    part: str = ""  # of the line, as the student wrote it
-
-
-class Hint(Struct, frozen=True):
-    """Lines that gain marks when they are mended together. Only `diff` holds any of the mend."""
-
-    lines: tuple[WrongLine, ...]  # the most telling first
-    earned: tuple[str, ...]  # the topics that pass with this mend and all before it
-    diff: str  # for staff only
-    size: int  # how many lines the mend touches
-    functions: tuple[str, ...] = ()  # that it changes
-    rewrites: tuple[str, ...] = ()  # those of them that no small mend helps
-    unwritten: tuple[str, ...] = ()  # those that are blank
-
-    @property
-    def is_small(self) -> bool:
-        return not (self.rewrites or self.unwritten)
 
 
 class Student(Struct, frozen=True):
@@ -300,6 +271,17 @@ class Row(Struct, frozen=True):
     def has_run(self) -> bool:
         return bool(self.result and self.result.verdicts and not self.is_undecided)
 
+    @property
+    def hints(self) -> Hints | None:
+        return self.result.hints if self.result else None
+
+    def mended_score(self, points: dict[str, float]) -> float | None:
+        """What the file would earn with the lines of its hints mended, short of any rewrite."""
+        if self.hints is None:
+            return None
+        small = self.hints.small_steps
+        return small[-1].score(points) if small else round(sum(self.topic_scores.values()), 2)
+
     def is_on_its_file(self, comment: Comment) -> bool:
         return bool(comment.line) and comment.digest == self.digest
 
@@ -354,6 +336,12 @@ class Changes(Struct, frozen=True):
     moved: list[tuple[Row, Row | None]] = []  # each row whose mark moved: before, and now
     notices: list[Note] = []
     graded: int = 0  # submissions that were run
+
+
+class HintsFound(Struct, frozen=True):
+    changes: Changes
+    searched: int  # submissions, in this run
+    unlucky: list[str]  # why the search of each of these stopped; the next run tries again
 
 
 class SheetRemarks(Struct):

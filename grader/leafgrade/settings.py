@@ -30,7 +30,7 @@ SRN_PATTERN = r"PES\d(?:[A-Z]{2}\d{2}[A-Z]{2}\d{3}|\d{9})(?!\d)"
 # Those of marks.csv and of a sheet for `enter`, as `label` spells them.
 _COLUMN_NAMES = (
     *("srn", "id", "name", "section", "score", "maxscore", "rawscore", "penalty", "status"),
-    *("mistakes", "causes", "note", "file", "confined"),
+    *("mistakes", "causes", "note", "file", "confined", "hintlines", "mendedscore"),
     *("comment", "comments", "adjust", "adjustment", "due", "deadline", "dayslate", "reason"),
 )
 

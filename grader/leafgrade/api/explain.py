@@ -1,4 +1,4 @@
-"""One submission's mark, causes and smallest failing example."""
+"""One submission's mark, hints, causes and smallest failing example."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from leafgrade import settings as settings_file
 from leafgrade.api.choose_lab import lab_of_downloads
+from leafgrade.api.hints import right_files, with_hints
 from leafgrade.api.marks import current_marks
 from leafgrade.api.one_student import OneStudent
 from leafgrade.course.course import Course
@@ -29,9 +30,11 @@ def explain_file(
     path: Path, lab: str | None, course: Path | None, out: Path | None, confinement: Confinement
 ) -> Explanation:
     """By the lab and settings of the output folder `out`, or else by the lab's defaults."""
+    right: list[StudentCode] = []
     if out:
         with Gradebook.read(out) as book:
             lab, course = lab or book.lab.name, course or book.course
+            right = right_files(book) if lab == book.lab.name else []
     notices: list[Note] = []
     loaded = Course(course).lab(lab) if lab else lab_of_downloads(Course(course), [path], notices)
     settings = settings_file.read(out and out / settings_file.FILE_NAME, loaded.info)
@@ -43,6 +46,7 @@ def explain_file(
         examiner = Examiner(runner)
         result = examiner.result(runner, code)
         found = None if result.load_failure else _search(examiner, runner, spare, code, result)
+        result = with_hints(runner, examiner, code, result, right)
     if found and result.lost:
         examples = filter(None, [found, result.example])
         result = replace(result, example=min(examples, key=lambda example: example.size))
@@ -69,12 +73,13 @@ def explain_mark(srn: str, out: Path, confinement: Confinement) -> tuple[Explana
         if row is None:
             raise UserError(f"{srn} is neither a file nor a row of {out / 'marks.csv'}.")
         code = book.code(row.digest) if row.digest else NO_CODE
-        course, rules = book.course, book.assignment.rules
+        course, rules, right = book.course, book.assignment.rules, right_files(book)
     failures = {}
-    if row.result and row.result.lost:
+    if row.result and (row.result.lost or row.result.load_failure):
         with Runner(Course(course).lab(changes.standings.lab.name), rules, confinement) as runner:
             examiner = Examiner(runner)
             failures = {t: examiner.graded_failure(runner, code, t) for t in row.result.lost}
+            row = replace(row, result=with_hints(runner, examiner, code, row.result, right))
     standings = replace(changes.standings, rows=[row])
     return Explanation(standings, code, graded_failures=failures), changes
 

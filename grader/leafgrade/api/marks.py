@@ -70,6 +70,13 @@ class ClassMarks:
         found = next((submission for submission in own if submission.digest == digest), None)
         return self.everyone.code_of(found) if found and digest else NO_CODE
 
+    def gain(self, row: Row, raw_score: float) -> float:
+        """How much higher the row's mark would be if its file had earned this, late as it is."""
+        hand_in = self.everyone.hand_ins[row.srn.upper()]
+        file = next(each.file for each in hand_in.submissions if each.file.path == row.file)
+        penalty = self.everyone.choice(hand_in, {}).deadline.penalty(file, raw_score)
+        return round(raw_score - penalty - (row.raw_score or 0) + row.penalty, 2)
+
     def teammates(self, row: Row) -> list[Row]:
         team = map(str.upper, self.everyone.hand_ins[row.srn.upper()].owner.team)
         return [self.rows[srn] for srn in team if srn in self.rows and srn != row.srn.upper()]

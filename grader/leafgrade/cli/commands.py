@@ -1,6 +1,7 @@
 """The commands. Each imports what it needs only when run, so that starting is quick."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,9 @@ PATH = click.Path(path_type=Path, readable=False)
 lab_option = option("--lab", help="The lab. Default: the output folder's, else tensor.")
 course_option = option("--course", type=PATH, help="Your own course, in place of the built-in one.")
 out_option = option("--out", type=PATH, help="The output folder. Default: results.")
+jobs_option = option(
+    "--jobs", type=click.IntRange(1, 256), help="Files at once. Default: one for each core."
+)
 unconfined_option = option(
     "--unconfined", is_flag=True, help="Run student code with no sandbox, as your own account."
 )
@@ -78,7 +82,7 @@ def handout(out: Path, lab: str | None, course: Path | None, with_earlier_soluti
 @argument("submissions", type=PATH, nargs=-1)
 @lab_option
 @out_option
-@option("--jobs", type=click.IntRange(1, 256), help="Files at once. Default: one for each core.")
+@jobs_option
 @option("--roster", type=PATH, help="The class list, as CSV or xlsx.")
 @course_option
 @unconfined_option
@@ -97,6 +101,24 @@ def grade(submissions: tuple[Path, ...], out: Path | None, unconfined: bool, **r
 
 
 @commands.command()
+@out_option
+@jobs_option
+@unconfined_option
+def hints(out: Path | None, jobs: int | None, unconfined: bool) -> None:
+    """Find each student's wrong lines, and add them to the feedback.
+
+    It changes no mark. If it is stopped, it goes on from there the next time.
+    """
+    from leafgrade.api.hints import hints
+    from leafgrade.reports.terminal import changes_made, hints_summary
+    from leafgrade.sandbox.confinement import choose
+
+    watch = partial(with_progress, doing="Searching")
+    found = hints(output_folder(out), choose(unconfined), jobs, watch)
+    show(changes_made(found.changes), hints_summary(found))
+
+
+@commands.command()
 @argument("file", type=PATH)
 @lab_option
 @out_option
@@ -105,7 +127,7 @@ def grade(submissions: tuple[Path, ...], out: Path | None, unconfined: bool, **r
 def explain(
     file: Path, lab: str | None, out: Path | None, course: Path | None, unconfined: bool
 ) -> None:
-    """Show one file's smallest failing example and its cause.
+    """Show one file's wrong lines, causes and smallest failing example.
 
     FILE can also be one student's folder or zip. For a dispute, give an SRN of the output folder
     instead, and see the graded cases too.

@@ -22,7 +22,7 @@ def show(*reports: Iterable[str | tuple[str, list[str]]]) -> None:
                 print("  " + safe(line).replace("\n", " "))
 
 
-def with_progress(items: Iterable[T], total: int) -> Iterator[T]:
+def with_progress(items: Iterable[T], total: int, doing: str = "Grading") -> Iterator[T]:
     """The items, with a bar while they pass if a person is watching."""
     if not (total and sys.stdout.isatty()):
         yield from items
@@ -30,4 +30,4 @@ def with_progress(items: Iterable[T], total: int) -> Iterator[T]:
     from rich.progress import MofNCompleteColumn, Progress
 
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), transient=True) as bar:
-        yield from bar.track(items, total=total, description="Grading")
+        yield from bar.track(items, total=total, description=doing)

@@ -17,6 +17,7 @@ from leafgrade import settings
 from leafgrade.errors import UserError
 from leafgrade.gradebook import database
 from leafgrade.gradebook.table import Table, as_record
+from leafgrade.hint_model import Hints
 from leafgrade.intake.file import File, digest_of
 from leafgrade.intake.hand_ins import HandIn
 from leafgrade.model import LabInfo, Result, Row, Rules, SimilarGroup, Student
@@ -234,7 +235,12 @@ class Gradebook:
     @cached_property
     def _results(self) -> dict[str, tuple[str, Result]]:
         stored = self._table("results").fields()
-        return {row["submission"]: (row["key"], as_record(row, Result)) for row in stored}
+        results = {row["submission"]: (row["key"], as_record(row, Result)) for row in stored}
+        for row in self._table("hints").fields():
+            key, result = results.get(row["submission"], ("", Result()))
+            if key == row["key"]:
+                results[row["submission"]] = key, result.with_hints(as_record(row, Hints))
+        return results
 
     def results(self) -> dict[str, Result]:
         """By submission: those that hold under the last run's key."""
@@ -257,6 +263,11 @@ class Gradebook:
         for submission, result in results:
             self._results[submission] = key, result
             self._table("results").put(result, submission=submission, key=key)
+        self._db.commit()
+
+    def save_hints(self, submission: str, hints: Hints, key: str) -> None:
+        """It needs no lock. They reach the output files at the next full rewrite."""
+        self._table("hints").put(hints, submission=submission, key=key)
         self._db.commit()
 
     def similar(self) -> list[SimilarGroup]:

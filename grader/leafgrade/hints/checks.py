@@ -48,9 +48,6 @@ class Checks:
         self._fresh: dict[int, list[Check]] = {}
         self._lock = threading.Lock()
 
-    def has_fresh(self, number: int) -> bool:
-        return number in self._fresh
-
     def fresh(self, runner: Runner, number: int) -> list[Check]:
         """Later sets are larger, to find rare faults. The runner must have no child at work."""
         with self._lock:

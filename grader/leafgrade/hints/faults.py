@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Iterator
 
+from leafgrade.hint_model import Fault, WrongLine
 from leafgrade.hints.changes import hunks, made_idle
 from leafgrade.hints.lines import Body, Line, without_annotations
 from leafgrade.hints.parsed_line import differing_parts, label_of, parsed_line, parts_of
 from leafgrade.hints.program import Program, is_placeholder
-from leafgrade.model import Fault, WrongLine
 
 LONGEST_PART = 80  # characters
 _KINDS: dict[type, Fault] = {ast.Name: "name", ast.Constant: "constant", ast.JoinedStr: "constant"}

@@ -1,48 +1,54 @@
 """Takes a wrong submission from its code to its hints."""
 
-from collections.abc import Iterable, Iterator
+import hashlib
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.runner import Runner
-from leafgrade.grading.tries import TryResult, last_outcomes, run_tries
+from leafgrade.grading.tries import last_outcomes, run_tries
+from leafgrade.hint_model import Hint, Hints
 from leafgrade.hints.borrowed_edits import Catalogue
-from leafgrade.hints.changes import MOST_LINES, lines_touched
-from leafgrade.hints.checks import Check, Checks
+from leafgrade.hints.checks import Checks
+from leafgrade.hints.confirming import confirmed_stages
 from leafgrade.hints.edits import Editor
-from leafgrade.hints.hint import hint_of, hint_of_text
+from leafgrade.hints.hint import contradicted, hint_of, hint_of_text
 from leafgrade.hints.judge import Judge
-from leafgrade.hints.names import names_of
+from leafgrade.hints.lines import Draft
+from leafgrade.hints.names import names_of, with_names_of, with_numbered_names
 from leafgrade.hints.program import Program
 from leafgrade.hints.right_code import Borrower, RightCode
 from leafgrade.hints.search import Search
-from leafgrade.hints.stages import is_small, stages
 from leafgrade.hints.syntax_mends import Reading, readings, with_every_part
 from leafgrade.hints.trials import State, Trials
-from leafgrade.model import Hint
+from leafgrade.model import Result
+from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.session import Session
 
-CONFIRMATIONS = 3  # sets of fresh cases. Those that a mend fails join the search for the next
-MOST_LEARNED = 6  # cases, from each
+# Larger files get no hints. The largest reference has 500 lines, and none of its functions 30.
+LARGEST_FILE = 300_000  # bytes
+LONGEST_FUNCTION = 300  # statements
 
 
 class Mend(NamedTuple):
-    hints: tuple[Hint, ...]
+    hints: Hints
     code: StudentCode  # with all of them mended; it must reach no student
+    stages: Sequence[State] = ()  # the file as it is, and then with more and more of it mended
 
 
 class Finder:
     """Holds what a lab's searches share. Many runners can use it at once."""
 
     def __init__(self, runner: Runner, examiner: Examiner, right: Iterable[StudentCode]) -> None:
-        lab = runner.lab
+        for category in (SyntaxWarning, DeprecationWarning):  # on parsing students' code
+            warnings.filterwarnings("ignore", category=category, module="<")
+        self._lab = lab = runner.lab
         self._topics, self._checks = examiner.topics, Checks(runner)
-        self._points = {topic.id: topic.points for topic in lab.info.topics}
         self._skeleton = Program(StudentCode.of(lab.info.skeleton.encode()))
         own = [lab.reference, *dict(lab.solutions(lab.files.right_solutions)).values()]
         codes = [*(StudentCode.of(source.encode()) for source in own), *right]
-        self._right = RightCode(Program(code, self._skeleton) for code in codes)
+        self._right = RightCode(filter(None, map(self._program, codes)))
         self._reference = self._right.programs[0]
         names = [names_of(body) for body in self._reference.draft]
         self._catalogue = Catalogue(
@@ -50,23 +56,52 @@ class Finder:
             {name for each in names for name in (*each.parameters, *each.variables)},
         )
 
-    def mend(self, runner: Runner, code: StudentCode) -> Mend:
+    def likeness(self, code: StudentCode) -> str:
+        """Equal for files whose functions differ only in layout, comments and local names."""
+        program = self._program(code)
+        if not (program and program.draft):
+            return ""
+        functions = [(f.name, with_numbered_names(f.body)) for f in program.functions]
+        return hashlib.sha256(repr(functions).encode()).hexdigest()
+
+    def mend(
+        self, runner: Runner, code: StudentCode, result: Result, like: Mend | None = None
+    ) -> Mend:
+        """`like` is the mend of a file with the same likeness, which is tried first."""
         reading = self._best_reading(runner, code)
         if not reading:
-            return Mend((), code)
-        tries = run_tries(runner, reading.code, self._topics)
-        earned, hints = _earned(tries), []
-        if reading.wrong:
-            hints.append(hint_of_text(code, reading.code, reading.wrong, earned))
-        mended = reading.code
-        loaded = [one for one in tries if not one.loaded.failure]
-        if loaded and len(earned) < len(self._topics):
-            # The concessions under which the file does best, so that we mend no fault of ours.
-            best = max(loaded, key=lambda one: (None in one.crashes.values(), one is loaded[0]))
-            with runner.session(reading.code, best.concessions) as session:
-                for hint, mended in self._hints(runner, session, reading.code, earned):  # noqa: B007
-                    hints.append(hint)
-        return Mend(tuple(hints), mended)
+            return Mend(Hints(), code)
+        earned = [topic for topic in result.verdicts if topic not in result.lost]
+        concessions: Concessions = frozenset()
+        hints = []
+        # An advisory is all that a result shows of the concessions that the file needed.
+        if reading.wrong or result.advisories or result.load_failure:
+            before, (earned, concessions) = earned, self._graded(runner, reading.code)
+            if reading.wrong and (result.load_failure or set(earned) > set(before)):
+                hints.append(hint_of_text(code, reading.code, reading.wrong, earned))
+
+        mended, stages, program = reading.code, like and like.stages, self._program(reading.code)
+        if program and len(earned) < len(self._topics) and not program.is_blank:
+            with runner.session(reading.code, concessions) as session:
+                trials = Trials(session, program, runner.rules.tolerance)
+                proved = []
+                if like and (stages := _translated(like.stages, program.draft)):
+                    proved = list(self._proved(runner, program, trials, stages, earned))
+                if not like or _earned_by([*hints, *dict(proved)]) != _earned_by(like.hints.steps):
+                    stages = self._search(runner, program, trials, earned)
+                    proved = list(self._proved(runner, program, trials, stages, earned))
+            hints += [hint for hint, _ in proved]
+            mended = proved[-1][1] if proved else mended
+        found = Hints(tuple(hints), contradicted(hints, result, self._lab.info))
+        return Mend(found, mended, stages or ())
+
+    def _program(self, code: StudentCode) -> Program | None:
+        try:
+            program = Program(code, self._skeleton) if len(code.text) <= LARGEST_FILE else None
+        except RecursionError:  # an expression of many hundred terms
+            return None
+        is_long = program and any(len(body) > LONGEST_FUNCTION for body in program.draft)
+        return None if is_long else program
 
     def _best_reading(self, runner: Runner, code: StudentCode) -> Reading | None:
         def credit(reading: Reading) -> float:
@@ -75,78 +110,56 @@ class Finder:
                 trials = Trials(session, program, runner.rules.tolerance)
                 return sum(trials.credits([program.draft], self._checks.searched)[0])
 
-        found = [with_every_part(r, self._skeleton, self._reference) for r in readings(code)]
+        found = [
+            with_every_part(reading, program, self._skeleton, self._reference)
+            for reading in (readings(code) if len(code.text) <= LARGEST_FILE else ())
+            if (program := self._program(reading.code))
+        ]
         return max(found, key=credit) if found[1:] else next(iter(found), None)
 
-    def _hints(
-        self, runner: Runner, session: Session, code: StudentCode, earned: list[str]
+    def _graded(self, runner: Runner, code: StudentCode) -> tuple[list[str], Concessions]:
+        """The topics that it earns, and the last concessions that helped it."""
+        tries = run_tries(runner, code, self._topics)
+        helped = [one.concessions for one in tries if None in one.crashes.values()]
+        loaded = [one.concessions for one in tries if not one.loaded.failure]
+        earned = [topic for topic, crash in last_outcomes(tries).items() if not crash]
+        return earned, (helped[::-1] or loaded or [frozenset()])[0]
+
+    def _search(
+        self, runner: Runner, program: Program, trials: Trials, earned: list[str]
+    ) -> list[State]:
+        judge, borrower = Judge(trials), Borrower(program, self._right, self._reference.by_name)
+        search = Search(judge, Editor(program, borrower, self._catalogue), borrower)
+        return confirmed_stages(runner, self._checks, program, judge, search, earned)
+
+    def _proved(
+        self,
+        runner: Runner,
+        program: Program,
+        trials: Trials,
+        stages: Sequence[State],
+        earned: list[str],
     ) -> Iterator[tuple[Hint, StudentCode]]:
-        """A stage is a hint only if the real grading, which no search has seen, shows a gain."""
-        program = Program(code, self._skeleton)
-        judge = Judge(Trials(session, program, runner.rules.tolerance))
-        before, *found = self._stages(runner, session, program, judge, earned)
-        for after in found:
-            session.end_child()
+        """A stage is a hint only if real grading, which no search has seen, shows a gain."""
+        before = stages[0]
+        for after in stages[1:]:
+            trials.end_child()
             mended = program.code_with(after.draft)
-            now = _earned(run_tries(runner, mended, self._topics))
+            now, _ = self._graded(runner, mended)
             if set(now) > set(earned):
-                yield hint_of(program, judge.trials, before, after, now), mended
+                yield hint_of(program, trials, before, after, now), mended
                 before, earned = after, now
 
-    def _stages(
-        self, runner: Runner, session: Session, program: Program, judge: Judge, earned: list[str]
-    ) -> list[State]:
-        """The file as it is, and then with more and more of it mended."""
-        borrower = Borrower(program, self._right, self._reference.by_name)
-        search = Search(judge, Editor(program, borrower, self._catalogue), borrower)
-        start = _as_graded(judge.trials.state(program.draft, self._checks.searched), earned)
-        found = self._searched(program, judge, search, start)
-        for number in range(CONFIRMATIONS):
-            if not self._checks.has_fresh(number):
-                session.end_child()
-            fresh = self._checks.fresh(runner, number)
-            # The later, larger sets are for rare faults, so only for topics that were lost.
-            fresh = [check for check in fresh if not (number and check.topic in earned)]
-            ends = [found[1], found[-1]] if found[2:] else found[-1:]
-            failed = [check for state in ends for check in _refuting(judge.trials, state, fresh)]
-            learned = _as_graded(judge.trials.state(start.draft, failed), earned)
-            if learned.runs:
-                start = State(start.draft, start.runs | learned.runs)
-                judge.suspect(list(learned.runs))
-                found = self._searched(program, judge, search, start)
-            elif start.lost_topics.union(earned) == self._topics.keys():
-                break
-        return found
 
-    def _searched(
-        self, program: Program, judge: Judge, search: Search, start: State
-    ) -> list[State]:
-        by_edits, whole = search.mend(start)
-        found = [start]
-        is_long = lines_touched(start.draft, whole.draft) > MOST_LINES
-        is_far = is_long or not is_small(program, start.draft, whole.draft)
-        # Edits of the file's own lines give the student a first step, as a rewrite would not.
-        if is_far and by_edits.lost_topics < start.lost_topics:
-            found += stages(judge, program, start, by_edits, self._points)
-            whole = search.borrow(by_edits)
-        return [*found, *stages(judge, program, found[-1], whole, self._points)]
+def _translated(stages: Sequence[State], own: Draft) -> list[State]:
+    """Another file's stages in this file's names."""
+    if not stages or len(stages[0].draft) != len(own):
+        return []
+    return [
+        stage._replace(draft=tuple(map(with_names_of, stage.draft, stages[0].draft, own)))
+        for stage in stages
+    ]
 
 
-def _refuting(trials: Trials, state: State, fresh: list[Check]) -> list[Check]:
-    """A few fresh cases that fail, in topics that the search takes for passed."""
-    lost = state.lost_topics
-    due = [check for check in fresh if check.topic not in lost]
-    (credits,) = trials.credits([state.draft], due)
-    return [check for check, credit in zip(due, credits) if credit < 1][:MOST_LEARNED]
-
-
-def _earned(tries: list[TryResult]) -> list[str]:
-    return [topic for topic, crash in last_outcomes(tries).items() if not crash]
-
-
-def _as_graded(state: State, earned: list[str]) -> State:
-    """A case that fails in a topic which earned its marks is none of the search's business."""
-    runs = state.runs.items()
-    return State(
-        state.draft, {c: run for c, run in runs if run.credit == 1 or c.topic not in earned}
-    )
+def _earned_by(hints: Sequence[Hint]) -> list[set[str]]:
+    return [set(hint.earned) for hint in hints]

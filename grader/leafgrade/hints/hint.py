@@ -3,13 +3,14 @@
 import difflib
 from collections.abc import Iterator, Sequence
 
+from leafgrade.hint_model import Hint, Hints, WrongLine
 from leafgrade.hints.changes import changed_functions, lines_touched, rewritten
 from leafgrade.hints.faults import wrong_lines
-from leafgrade.hints.lines import Body, Draft, Line, as_source
+from leafgrade.hints.lines import Body, Line, as_source
 from leafgrade.hints.parsed_line import respelled
 from leafgrade.hints.program import Program
 from leafgrade.hints.trials import State, Trials
-from leafgrade.model import Hint, WrongLine
+from leafgrade.model import LabInfo, Result
 from leafgrade.runtime.student_code import StudentCode
 
 
@@ -17,8 +18,8 @@ def hint_of(
     program: Program, trials: Trials, before: State, after: State, earned: Sequence[str]
 ) -> Hint:
     old, new = before.draft, after.draft
-    changed = changed_functions(old, new)
-    unwritten = [f for f in changed if program.is_unwritten(f)]
+    changed, names = changed_functions(old, new), [f.name for f in program.functions]
+    unwritten = [function for function in changed if program.is_unwritten(function)]
     rewrites = [function for function in rewritten(old, new) if function not in unwritten]
     found = {
         origin: wrong
@@ -26,31 +27,50 @@ def hint_of(
         if function not in unwritten + rewrites
         for origin, wrong in wrong_lines(program, old[function], new[function])
     }
-    order = []
-    if len(found) > 1 or rewrites:
-        order = list(_going_wrong(trials, before, after, changed))
+    order = list(_going_wrong(trials, before, after, changed)) if rewrites or len(found) > 1 else []
     for function in rewrites:
-        own = [line for line in order if line in old[function]]
-        first = next(iter(own), old[function][0])
-        found[first.origin] = WrongLine(program.line_of(first), "first-wrong")
+        first = next((line for line in order if line in old[function]), old[function][0])
+        number, name = program.line_of(first), names[function]
+        found[first.origin] = WrongLine(number, "first-wrong" if first.depth else "rewrite", name)
     for function in unwritten:
-        blank = old[function][-1]
-        found[blank.origin] = WrongLine(program.line_of(blank), "unwritten")
-    origins = [line.origin for line in order if line.origin in found]
-    lines = {found[origin].line: found[origin] for origin in [*origins, *found]}
-
-    def names(places: list[int]) -> tuple[str, ...]:
-        return tuple(program.functions[place].name for place in places)
-
+        blank = program.draft[function][-1]
+        if program.is_the_students(function):
+            found[blank.origin] = WrongLine(program.line_of(blank), "unwritten", names[function])
+    origins = [*(line.origin for line in order if line.origin in found), *found]
     return Hint(
-        tuple(lines.values()),
+        tuple({found[origin].line: found[origin] for origin in origins}.values()),
         tuple(earned),
-        "\n".join(line for f in changed for line in _diff(program, old[f], new[f])),
+        "\n".join(line for function in changed for line in _diff(program, function, old, new)),
         lines_touched(old, new),
-        names(changed),
-        names(rewrites),
-        names(unwritten),
+        tuple(program.with_callers(changed)),
+        tuple(names[function] for function in rewrites),
+        tuple(names[function] for function in unwritten),
     )
+
+
+def hint_of_text(
+    old: StudentCode, new: StudentCode, wrong: Sequence[WrongLine], earned: Sequence[str]
+) -> Hint:
+    """For the mends that let a file run at all."""
+    lines, diff = {line.line: line for line in wrong}, []
+    for number in lines:
+        before, after = (code.lines[number - 1].decode(errors="replace") for code in (old, new))
+        diff += [f"@@ {old.place(number)}", f"-{before}", f"+{after}"]
+    return Hint(tuple(lines.values()), tuple(earned), "\n".join(diff), len(lines))
+
+
+def contradicted(hints: Sequence[Hint], result: Result, lab: LabInfo) -> tuple[str, ...]:
+    """The causes whose topics all pass after small mends that leave their places alone."""
+    places = {mistake.id: mistake.places for mistake in lab.mistakes}
+    changed: set[str] = set()
+    found = []
+    for hint in Hints(tuple(hints)).small_steps:
+        changed.update(hint.functions)
+        for cause in result.causes:
+            is_mended = cause.topics and set(cause.topics) <= set(hint.earned)
+            if is_mended and changed and (own := places.get(cause.mistake)):
+                found += [cause.mistake] if changed.isdisjoint(own) else []
+    return tuple(dict.fromkeys(found))
 
 
 def _going_wrong(
@@ -65,32 +85,12 @@ def _going_wrong(
                 yield before.draft[function][at]
 
 
-def tidy(old: Draft, new: Draft) -> Draft:
-    """With no needless brackets in what is new."""
-    return tuple(
-        body
-        if body == own
-        else tuple(
-            line if line in own else line._replace(text=respelled(line.text)) for line in body
-        )
-        for own, body in zip(old, new)
+def _diff(program: Program, function: int, old: Sequence[Body], new: Sequence[Body]) -> list[str]:
+    before, after = (
+        as_source(tuple(line._replace(text=respelled(line.text)) for line in draft[function]))
+        for draft in (old, new)
     )
-
-
-def _diff(program: Program, old: Body, new: Body) -> Iterator[str]:
-    name = next(f.name for f in program.functions if f.body[0].origin == old[0].origin)
-    (new,) = tidy((old,), (new,))
-    yield f"@@ {name}"
-    lines = difflib.unified_diff(as_source(old), as_source(new), n=2, lineterm="")
-    yield from (" ..." if line.startswith("@@") else line for line in list(lines)[3:])
-
-
-def hint_of_text(
-    old: StudentCode, new: StudentCode, wrong: Sequence[WrongLine], earned: Sequence[str]
-) -> Hint:
-    """For the mends that let a file run at all."""
-    diff = []
-    for number in dict.fromkeys(line.line for line in wrong):
-        before, after = (code.lines[number - 1].decode(errors="replace") for code in (old, new))
-        diff += [f"@@ {old.place(number)}", f"-{before}", f"+{after}"]
-    return Hint(tuple(wrong), tuple(earned), "\n".join(diff), len(wrong))
+    own = program.functions[function]
+    place = f", from {program.code.place(own.node.lineno)}" * program.is_the_students(function)
+    lines = list(difflib.unified_diff(before, after, n=2, lineterm=""))[3:]
+    return [f"@@ {own.name}{place}", *(" ..." if line[:2] == "@@" else line for line in lines)]

@@ -126,6 +126,19 @@ def in_own_names(right: Body, own: Body, attributes: Mapping[str, str]) -> Body:
     return tuple(Line(line.depth, renamed(line.text, chosen)) for line in right)
 
 
+def with_numbered_names(body: Body) -> list[tuple[int, str]]:
+    names = names_of(body)
+    numbers = {name: f"_{n}" for n, name in enumerate([*names.parameters, *names.variables])}
+    return [(line.depth, renamed(line.text, numbers)) for line in body]
+
+
+def with_names_of(edited: Body, theirs: Body, own: Body) -> Body:
+    """An edit of `theirs`, made to `own`, which differs from that only in its names."""
+    old, new = ([*names_of(b).parameters, *names_of(b).variables] for b in (theirs, own))
+    chosen = {name: f"{name}_" for name in new} | dict(zip(old, new))
+    return tuple(line._replace(text=renamed(line.text, chosen)) for line in edited)
+
+
 def with_own_shorthands(right: Body, own: Body) -> Body:
     """`right`, in own names already, with its shorthands written out and the student's put in."""
     theirs, mine = names_of(right), names_of(own)

@@ -3,7 +3,7 @@
 import ast
 import contextlib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from leafgrade.runtime.failures import STUDENT_FILE, CannotRun
 from leafgrade.runtime.statements import IMPORTS, bound_name, parsed
 from leafgrade.runtime.student_code import StudentCode
 
+STAND_INS = "# Functions that the file lacks"  # the first line of a piece that is ours
 BLANK = "raise NotImplementedError"
 _PLACEHOLDER = re.compile(r"(pass|return|return None|raise NotImplemented\w*(\(.*\))?)$")
 
@@ -104,6 +105,26 @@ class Program:
     def is_unwritten(self, function: int) -> bool:
         given = self.given_lines(function)
         return all(is_placeholder(line) or line.text in given for line in self.draft[function][1:])
+
+    @property
+    def is_blank(self) -> bool:
+        return all(map(self.is_unwritten, range(len(self.draft))))
+
+    def is_the_students(self, function: int) -> bool:
+        piece, _ = self.code.locate(self.functions[function].node.lineno)
+        return not piece.text.startswith(STAND_INS.encode())
+
+    def with_callers(self, functions: Iterable[int]) -> list[str]:
+        """Their names. What a helper of the student's own does is done in its callers."""
+        found = [self.functions[place] for place in functions]
+        for helper in found:
+            if self._skeleton and helper.name not in self._skeleton.defined:
+                calls = {helper.node.name, f".{helper.node.name}"}
+                callers = (
+                    f for f in self.functions if any(calls & {*words(n.text)} for n in f.body)
+                )
+                found += [caller for caller in callers if caller not in found]
+        return [function.name for function in found]
 
     def code_with(self, draft: Draft) -> StudentCode:
         """Only the functions that differ are written anew."""

@@ -15,6 +15,7 @@ from leafgrade.hints.names import (
     in_own_names,
     names_of,
     paired,
+    with_numbered_names,
     with_own_shorthands,
 )
 from leafgrade.hints.program import Function, Program
@@ -36,10 +37,8 @@ class RightCode:
         for program in self.programs:
             for name, function in program.by_name.items():
                 names = names_of(function.body)
-                numbered = {variable: str(n) for n, variable in enumerate(names.variables)}
-                key = names.outline, tuple(numbered.get(word) for word in names.words)
-                depths = tuple(line.depth for line in function.body)
-                self._by_name[name].setdefault((key, depths), Source(program, function))
+                key = tuple(with_numbered_names(function.body))
+                self._by_name[name].setdefault(key, Source(program, function))
                 blind = dict.fromkeys([*names.parameters, *names.variables], ANY_NAME)
                 for line in function.body[1:]:
                     outline = tuple(blind.get(word, word) for word in words(line.text))

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from leafgrade.hint_model import WrongLine
 from leafgrade.hints.lines import as_source
-from leafgrade.hints.program import Program
-from leafgrade.model import WrongLine
+from leafgrade.hints.program import STAND_INS, Program
 from leafgrade.runtime.failures import STUDENT_FILE, CannotRun, Failure
 from leafgrade.runtime.statements import parsed, statements_of
 from leafgrade.runtime.student_code import Piece, StudentCode
@@ -58,7 +58,7 @@ def readings(code: StudentCode) -> list[Reading]:
         whole: dict[str, Reading] = {}
         furthest = reading, error
         for number, mended in islice(_mends(reading.code, error), MOST_PARSED // len(code.text)):
-            wrong = WrongLine(number, "syntax", error.message)
+            wrong = WrongLine(number, "syntax")
             option, later = Reading(mended, (*reading.wrong, wrong)), _first_error(mended)
             if not later:
                 whole.setdefault(_meaning(mended), option)
@@ -72,10 +72,12 @@ def readings(code: StudentCode) -> list[Reading]:
     return []
 
 
-def with_every_part(reading: Reading, skeleton: Program, reference: Program) -> Reading:
+def with_every_part(
+    reading: Reading, program: Program, skeleton: Program, reference: Program
+) -> Reading:
     """A function that is misspelt gets its name, and one that is absent a blank stand-in."""
     code, wrong = reading
-    program, blanks = Program(code, skeleton), []
+    blanks = []
     strays = {f.name: f for f in program.functions if f.name not in reference.defined}
     for name in reference.by_name:
         if name in program.defined:
@@ -90,8 +92,10 @@ def with_every_part(reading: Reading, skeleton: Program, reference: Program) -> 
         else:
             if name in skeleton.by_name and "." not in name and name not in program.top_level:
                 blanks += as_source(skeleton.by_name[name].body)
-    pieces = [*code.pieces, *([Piece("", 0, "\n".join(blanks).encode())] if blanks else [])]
-    return Reading(StudentCode(pieces, code.own_name), wrong)
+    if blanks:
+        stand_ins = Piece("", 0, "\n".join([STAND_INS, *blanks]).encode())
+        code = StudentCode([*code.pieces, stand_ins], code.own_name)
+    return Reading(code, wrong)
 
 
 def _first_error(code: StudentCode) -> Failure | None:

@@ -71,6 +71,10 @@ class Trials:
         self._seconds = session.seconds
         self._most_steps = int(STEPS_A_SECOND * max(session.seconds, 1))
 
+    def end_child(self) -> None:
+        """So that the runner is free. The next trial starts a new one."""
+        self._session.end_child()
+
     def first_look(self, state: State, drafts: Sequence[Draft], check: Check) -> list[float]:
         """Each draft's credit for one case, under tight limits, as many will never end."""
         before = state.runs[check]

@@ -20,6 +20,7 @@ from leafgrade.reports.findings import (
     feedback_for,
     shown_crash,
 )
+from leafgrade.reports.hints import HINTS_LEAD, HINTS_TITLE, ShownHint
 from leafgrade.reports.notes import row_note
 from leafgrade.reports.text import number, safe
 from leafgrade.runtime.student_code import StudentCode
@@ -45,6 +46,10 @@ def explanation_text(explanation: Explanation) -> Iterator[str]:
     if explanation.beyond_the_marks:
         yield "The marks stand, but a wider search found a case that fails:\n"
         yield example_text(explanation.beyond_the_marks, code)
+    if row.hints and row.hints.steps:
+        yield "\nFOR STAFF ONLY: these mends hold pieces of the answer. Do not pass them on."
+        for position, hint in enumerate(row.hints.steps, 1):
+            yield f"\n== The mend behind hint {position}\n{hint.diff}"
     if explanation.graded_failures:
         yield "\nFOR STAFF ONLY: these are graded cases. Do not pass them on."
     for topic in lab.topics:
@@ -73,7 +78,23 @@ def as_text(feedback: Feedback) -> str:
     lines = [feedback.lab_title, f"Feedback for {feedback.student}", ""]
     lines += [f"Mark: {feedback.mark}"] if feedback.mark else []
     lines += [*feedback.remarks, *feedback.sum, *map(_comment_text, feedback.comments)]
-    return safe("\n".join([*lines, ""])) + _findings_text(feedback.findings)
+    text = "\n".join([*lines, ""])
+    if feedback.hints:
+        hints = (_hint_text(position, hint) for position, hint in enumerate(feedback.hints, 1))
+        text += _section(HINTS_TITLE, "\n\n".join([_wrapped(HINTS_LEAD, ""), *hints]))
+    return safe(text) + _findings_text(feedback.findings)
+
+
+def _section(title: str, body: str) -> str:
+    return f"\n{title}\n{'-' * len(title)}\n{body}\n"
+
+
+def _hint_text(position: int, hint: ShownHint) -> str:
+    lines = [_wrapped(hint.worth, f"{position}. ")]
+    for wrong in hint.lines:
+        lines += [f"   {wrong.place}:", f"       {wrong.code}"] if wrong.code else []
+        lines.append(_wrapped(wrong.words, "   "))
+    return "\n".join(lines)
 
 
 def _comment_text(comment: ShownComment) -> str:
@@ -99,7 +120,7 @@ def _findings_text(findings: Findings) -> str:
     if findings.advisories:
         advice = "\n".join(_wrapped(advisory, "- ") for advisory in findings.advisories)
         sections.append(("Advisories (these cost no marks)", advice))
-    return safe("".join(f"\n{title}\n{'-' * len(title)}\n{body}\n" for title, body in sections))
+    return safe("".join(_section(title, body) for title, body in sections))
 
 
 def _topics_text(topics: tuple[TopicMark, ...]) -> str:

@@ -19,8 +19,9 @@ from leafgrade.model import (
     Standings,
     Verdict,
 )
+from leafgrade.reports.hints import ShownHint, shown_hints
 from leafgrade.reports.notes import sentence
-from leafgrade.reports.text import number
+from leafgrade.reports.text import LONGEST_QUOTE, number
 from leafgrade.reports.told import about_the_files, about_the_sum
 from leafgrade.runtime.student_code import StudentCode, title
 
@@ -39,7 +40,6 @@ SHARED_TOPICS = (
 )
 OTHER_ERROR = "Other cases of these topics raise an error:"
 HOW_TO_RUN = "Paste these lines at the end of your file and run it."
-_LONGEST_QUOTE = 200
 _MOST_PARTS_IN_A_TITLE = 3
 
 
@@ -133,6 +133,7 @@ class Feedback(Struct, frozen=True):
     sum: tuple[str, ...] = ()  # how the mark is made up
     findings: Findings = Findings()
     comments: tuple[ShownComment, ...] = ()
+    hints: tuple[ShownHint, ...] = ()
 
 
 def feedback_for(standings: Standings, row: Row, code: StudentCode) -> Feedback:
@@ -154,6 +155,7 @@ def feedback_for(standings: Standings, row: Row, code: StudentCode) -> Feedback:
         (*about_the_sum(row, standings), *([waiting] if row.score is None else [])),
         findings,
         tuple(_shown_comment(comment, row, code) for comment in row.comments),
+        tuple(shown_hints(row, standings.points, code)),
     )
 
 
@@ -161,7 +163,7 @@ def _shown_comment(comment: Comment, row: Row, code: StudentCode) -> ShownCommen
     if row.is_on_its_file(comment):
         place, quote = code.place(comment.line, capital=True), code.line(comment.line)
         return ShownComment(
-            comment.number, comment.text, place, comment.line, quote[:_LONGEST_QUOTE]
+            comment.number, comment.text, place, comment.line, quote[:LONGEST_QUOTE]
         )
     # Its line is not quoted, since that file may have turned out to be another student's.
     place = "A line of a file that no longer counts" if comment.line else ""
@@ -267,4 +269,4 @@ def shown_crash(crash: Crash | None, code: StudentCode) -> ShownCrash | None:
     place = f"Line {line} of {title(piece) or 'your file'}"
     if crash.function and crash.function != "<module>":
         place += f", in {crash.function}"
-    return ShownCrash(message, place, crash.line, code.line(crash.line)[:_LONGEST_QUOTE])
+    return ShownCrash(message, place, crash.line, code.line(crash.line)[:LONGEST_QUOTE])

@@ -21,6 +21,7 @@ def header_line(standings: Standings) -> bytes:
             *(f"topic:{topic.id}" for topic in standings.lab.topics),
             *("file", "confined", "causes", "section"),
             *standings.rubric,
+            *("hint_lines", "mended_score"),
         ]
     )
 
@@ -45,6 +46,8 @@ def row_line(row: Row, standings: Standings) -> bytes:
             text_cell(" ".join(cause.mistake for cause in result.causes)) if result else "",
             text_cell(row.section),
             *(number(row.rubric_scores.get(item)) for item in standings.rubric),
+            " ".join(map(str, row.hints.lines)) if row.hints else "",
+            number(row.mended_score(standings.points)),
         ]
     )
 

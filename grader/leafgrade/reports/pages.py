@@ -12,7 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from leafgrade.model import Standings
-from leafgrade.reports import findings
+from leafgrade.reports import findings, hints
 from leafgrade.reports.advice import advice
 from leafgrade.reports.findings import Feedback
 from leafgrade.reports.graph import draw
@@ -51,8 +51,11 @@ def class_page(standings: Standings, code_of: Callable[[str], StudentCode]) -> s
 
 
 def _annotated(code: StudentCode, feedback: Feedback, folded: Collection[int] = ()) -> Markup:
-    """The listing, with the lines that failed marked and each comment under its line."""
+    """The listing, with the lines that failed marked and each hint and comment under its line."""
     under_lines: dict[int, Markup] = {}
+    for wrong in (wrong for hint in feedback.hints for wrong in hint.lines):
+        shown = _feedback_macros().line_hint(wrong)
+        under_lines[wrong.line] = under_lines.get(wrong.line, Markup()) + Markup(shown)
     for comment in feedback.comments:
         if comment.line:
             shown = _feedback_macros().line_comment(comment)
@@ -86,7 +89,7 @@ def environment(*more_templates: Path) -> Environment:
     made.filters.update(number=number, counted=counted, file_reasons=file_reasons, action=action)
     made.globals.update(words=findings, draw=draw, fragment=_fragment, standing_of=standing_of)
     made.globals.update(facts=facts, sentence=sentence, advice=advice, command=command)
-    made.globals.update(listing=listing, annotated=_annotated)
+    made.globals.update(hint_words=hints, listing=listing, annotated=_annotated)
     made.globals.update(excerpt=excerpt, side_by_side=side_by_side, pairs=zip)
     return made
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from leafgrade.model import Changes, Row, SimilarGroup, Standings
+from leafgrade.model import Changes, HintsFound, Row, SimilarGroup, Standings
+from leafgrade.reports.hints import near_misses
 from leafgrade.reports.notes import row_note, sentence
 from leafgrade.reports.overview import Overview, overview_of
 from leafgrade.reports.shell import command
@@ -30,8 +31,33 @@ def grade_summary(changes: Changes, out: Path) -> Iterator[str | Section]:
     yield Section("Needs your decision", _decisions(overview, standings.out))
     written = {"marks": "marks.csv", "class report": "index.html", "for students": "feedback"}
     yield Section("Written", [f"{what:<13} {out / name}" for what, name in written.items()])
-    yield f"\nTo go through the class in a browser: {command('review', '--out', standings.out)}"
+    yield ""
+    results = (row.result for row in standings.rows if row.result)
+    if any(result.can_have_hints and result.hints is None for result in results):
+        yield f"To point students at their wrong lines: {command('hints', '--out', standings.out)}"
+    yield f"To go through the class in a browser: {command('review', '--out', standings.out)}"
     yield from (f"\n{sentence(notice)}" for notice in changes.notices)
+
+
+def hints_summary(found: HintsFound) -> Iterator[str | Section]:
+    standings = found.changes.standings
+    every = [row.hints for row in standings.rows if row.hints]
+    small = sum(bool(hints.small_steps) for hints in every)
+    none = sum(not hints.steps for hints in every)
+    yield f"Searched {counted(found.searched, 'new or changed file')}. No mark was changed."
+    counts = [
+        (small, "gain marks when a few lines are mended"),
+        (len(every) - small - none, "need a function written, or written anew"),
+        (none, "have no mend that was found"),
+    ]
+    title = f"Of {counted(len(every), 'student')} whose code lost marks"
+    yield Section(title, [f"{count:5,}  {words}" for count, words in counts if count])
+    yield Section(f"Not searched, so run this again: {len(found.unlucky):,}", found.unlucky[:10])
+    if every:
+        yield f"\nThe hints are in {Path(standings.out, 'feedback')} and in marks.csv."
+    if near := near_misses(standings.rows, standings.points):
+        review = command("review", "--out", standings.out)
+        yield f"One slip from a good mark: {len(near):,}. To give credit: {review}"
 
 
 def changes_made(changes: Changes) -> Iterator[str | Section]:

@@ -2,6 +2,7 @@
 
 import re
 
+LONGEST_QUOTE = 200  # characters of a student's line
 # Control codes but tab and newline, marks that reorder text, and halves of surrogate pairs.
 _INVISIBLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -24,6 +24,7 @@ _PAGES: dict[str, Page] = {
     "student": pages.student,
     "groups": pages.groups,
     "group": pages.group,
+    "slips": pages.slips,
     "compare": pages.compare,
     "log": pages.log,
 }

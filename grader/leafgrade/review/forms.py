@@ -1,6 +1,7 @@
 """Turns a posted form into decisions, and says which page comes next."""
 
 import re
+from urllib.parse import quote
 
 from msgspec.structs import replace
 from werkzeug.datastructures import MultiDict
@@ -43,6 +44,8 @@ def save(folder: OpenFolder, form: Form, view: View) -> str:
         with folder.marks() as (marks, _):
             if view.get("srn").upper() not in marks.rows:  # its file went to its owner
                 return view.fresh("inbox", done=done)
+    if view.page == "slips" and decisions:  # the list is long, and staff work down it
+        return f"{view.again(done=done)}#{quote(decisions[0].srn)}"
     return view.again(done=done) + (f"#L{decisions[0].line}" if done and decisions[0].line else "")
 
 

@@ -12,6 +12,7 @@ from leafgrade.model import Row
 from leafgrade.notes import Decision, NoteKind
 from leafgrade.reports import groups as grouping
 from leafgrade.reports.findings import feedback_for
+from leafgrade.reports.hints import near_misses
 from leafgrade.reports.listing import as_given
 from leafgrade.reports.overview import needing_decisions, overview_of
 from leafgrade.review.forms import numbers_in
@@ -21,6 +22,7 @@ from leafgrade.runtime.student_code import title
 Context = dict[str, Any]
 _QUESTIONS_A_PAGE = 10
 _ROWS_A_PAGE = 100
+_SLIPS_A_PAGE = 25
 _MOST_FILES = 20
 _MOST_ABSENT = 500
 # Along with another row, or by grading again.
@@ -55,6 +57,7 @@ def inbox(marks: ClassMarks, view: View) -> Context:
     return {
         "paged": Paged(_questions(marks, view), view, _QUESTIONS_A_PAGE),
         "absent": _absent(marks),
+        "near_misses": near_misses(rows, marks.standings.points),
         "to_mark": [row for row in rows if row.waits_for_hand_marks],
         "shown": (shown := replace(marks.standings, rows=rows)),
         "overview": overview_of(shown),
@@ -131,6 +134,11 @@ def group(marks: ClassMarks, view: View) -> Context:
         "feedback": feedback_for(marks.standings, rows[0], code),
         "earlier": grouping.earlier_comments(marks.standings.rows, like=rows[0]),
     }
+
+
+def slips(marks: ClassMarks, view: View) -> Context:
+    found = near_misses(view.rows(marks), marks.standings.points)
+    return {"paged": Paged(found, view, _SLIPS_A_PAGE), "gain": marks.gain}
 
 
 def compare(marks: ClassMarks, view: View) -> Context:

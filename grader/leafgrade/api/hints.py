@@ -1,0 +1,81 @@
+"""Finds the wrong lines of each file that lost marks, and adds them to its feedback."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from leafgrade.api.marks import ClassMarks, catch_up, current_marks, is_up_to_date, whole_class
+from leafgrade.course.course import Course
+from leafgrade.errors import UserError
+from leafgrade.gradebook.store import Gradebook
+from leafgrade.grading.examiner import Examiner
+from leafgrade.grading.pool import usable_cores
+from leafgrade.grading.result_key import result_key
+from leafgrade.grading.runner import Runner
+from leafgrade.hints.finder import Finder
+from leafgrade.hints.whole_class import Searched, Wrong, search_all
+from leafgrade.model import HintsFound, Result
+from leafgrade.reports.shell import command
+from leafgrade.runtime.student_code import StudentCode
+from leafgrade.sandbox.confinement import Confinement
+
+MOST_BORROWED = 2_000_000  # bytes of the class's right files; more would add time, and no mend
+Progress = Iterable[Searched]
+
+
+def hints(
+    out: Path,
+    confinement: Confinement,
+    jobs: int | None = None,
+    watch: Callable[[Progress, int], Progress] = lambda searched, _total: searched,
+) -> HintsFound:
+    """It locks the folder only at the end, so staff can go on with other commands meanwhile."""
+    with current_marks(out) as (book, changes):
+        lab, rules = Course(book.course).lab(book.lab.name), book.read_settings().rules
+        key = result_key(lab, rules, confinement)
+        if key != book.assignment.result_key:
+            raise UserError(
+                f"The marks in {out} come from another version of the lab, the settings or the "
+                "kit, or from another sandbox, so no mend could be tested against them. First "
+                f"run: {command('grade', '--out', changes.standings.out)}"
+            )
+        if not is_up_to_date(book):
+            raise UserError(f"Another command is writing {out}. Run this when it has finished.")
+        rows = {row.digest: row for row in changes.standings.rows}
+        due = [
+            Wrong(digest, book.code(digest), result)
+            for digest, row in sorted(rows.items())
+            if (result := row.result) and result.can_have_hints and result.hints is None
+        ]
+        right = right_files(book) if due else []
+
+    unlucky = []
+    found = search_all(lab, rules, confinement, jobs or usable_cores(), due, right)
+    with Gradebook.beside_writers(out) as book:
+        for digest, outcome in watch(found, len(due)):
+            if isinstance(outcome, str):
+                unlucky.append(f"{rows[digest].srn}: {outcome}")
+            else:
+                book.save_hints(digest, outcome, key)
+
+    with Gradebook.write(out) as book:
+        book.save_that_marks_are_outdated()  # so that every feedback file is looked at again
+        changes = ClassMarks(book, whole_class(book, book.read_settings())).publish(book)
+    return HintsFound(catch_up(out) or changes, len(due) - len(unlucky), unlucky)
+
+
+def right_files(book: Gradebook) -> list[StudentCode]:
+    right, size = [], 0
+    for digest, result in sorted(book.results().items()):
+        if result.verdicts and not result.lost and size < MOST_BORROWED:
+            right.append(book.code(digest))
+            size += len(right[-1].text)
+    return right
+
+
+def with_hints(
+    runner: Runner, examiner: Examiner, code: StudentCode, result: Result, right: list[StudentCode]
+) -> Result:
+    """For one file, outside the search of a class."""
+    if not result.can_have_hints or result.hints is not None:
+        return result
+    return result.with_hints(Finder(runner, examiner, right).mend(runner, code, result).hints)

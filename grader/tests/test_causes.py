@@ -42,6 +42,10 @@ SLIPS = {
             "grad-for-arr frozen-ignored",
         ),
         "one .grad for .arr": ({"right.arr.T": "right.grad.T"}, "grad-for-arr"),
+        "one side without upstream": (
+            {"upstream @ right": "right"},
+            "upstream-ignored product-rule-wrong",
+        ),
         "subtracts at the leaf": ({STORE: "self.grad = self.grad - share"}, ""),
         "the result for an operand": ({"left.arr.T @": "self.arr.T @"}, "product-rule-wrong"),
     },

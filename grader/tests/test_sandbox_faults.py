@@ -144,7 +144,7 @@ FAULTS = {
             BLANK,
         ),
         0,
-        "True",
+        "Not written yet",
     ),
     "agreeable object": (forged_grad("object", [*AGREEABLE, ("__array__", "np.eye(2)")]), 0, "Yes"),
     "agreeable ndarray": (forged_grad("np.ndarray", [*AGREEABLE, ("tolist", "self")]), 0, ""),

@@ -52,7 +52,7 @@ lab.mistake(
     "The last row and column of windows are missing",
     "Counting the steps that a window can take leaves out the position where it starts.",
     edits=in_forwards("{}[:, :, :-1, :-1]"),
-    examples=on(FORWARDS, "overlap"),
+    sign=signs.last_window_missing,
 )
 lab.mistake(
     "left-over-mishandled",

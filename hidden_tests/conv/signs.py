@@ -70,6 +70,16 @@ def _is_empty(outcome):
     return outcome.inputs["function"] in TO_X and np.size(outcome.got) == 0
 
 
+def last_window_missing(evidence):
+    """The output is one row and column short, with a stride of 1 and of 2 alike."""
+    for function in FORWARDS:
+        outcomes = [evidence[f"{function} {layout}"] for layout in ("overlap", "padding", "stride")]
+        short = [np.array(one.expected)[:, :, :-1, :-1].tolist() for one in outcomes]
+        if evidence.same([one.got for one in outcomes], short):
+            return f"{function} overlap"
+    return None
+
+
 def padding_counted_once(evidence):
     """The output is one row and column short, but only where there is padding."""
     for function in FORWARDS:

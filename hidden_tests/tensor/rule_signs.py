@@ -71,7 +71,10 @@ def formula_faults(evidence):
                 known = WRONG_FOR_ONES if g is ONES else WRONG_FOR_UPSTREAM
                 if name := formula_of(got[side], side, known):
                     faults.setdefault(name, example)
-    if product_rule_is_right(evidence):  # then the bare operand came from an identity matrix
+    # A bare operand is its element-wise product with ones, but also its product with an identity
+    # matrix, or a rule that has left the arriving gradient out.
+    given, bare = pair(evidence, "rule @ upstream"), pair(evidence, "rule @")
+    if product_rule_is_right(evidence) or sum(map(same, given, bare)) == 1:
         faults.pop("product-as-elementwise", None)
     return faults
 

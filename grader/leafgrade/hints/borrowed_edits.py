@@ -58,7 +58,7 @@ def further_conditions(line: ParsedLine, names: Sequence[str], known: Vocabulary
     for other in known.conditions:
         if test and known.can_read(other, names):
             for joined in ("({1}) and {0}", "({1}) or {0}", "{0} and not ({1})"):
-                yield 3.5, line.with_part(test, joined.format(line.operand(test), other))
+                yield 3, line.with_part(test, joined.format(line.operand(test), other))
 
 
 def grafts(line: ParsedLine, names: Sequence[str], known: Vocabulary) -> Variants:

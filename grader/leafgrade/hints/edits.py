@@ -1,7 +1,8 @@
 """Every edit that might mend a failing case, the likeliest first."""
 
 import heapq
-from collections.abc import Collection, Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -28,6 +29,7 @@ VERSIONS_DRAWN_ON = 8
 LONGEST_EDITED = 150  # words in a line
 # Costs add up, as the logarithms of odds do.
 COST_OF_ODDNESS = 0.45
+SOUNDNESS = 2  # taken from the oddness of a line that right code has too
 COST_OF_TWIN = 1.0
 CHEAPEST_GRAFT = 3
 
@@ -45,10 +47,10 @@ class Editor:
         self._vocabulary = lru_cache(maxsize=None)(self._new_vocabulary)
         self._variants = lru_cache(maxsize=256)(self._new_variants)
 
-    def edits(self, state: State, target: Check, cleared: Collection[int]) -> Iterator[Edit]:
+    def edits(self, state: State, target: Check, alibis: Mapping[int, float]) -> Iterator[Edit]:
         """A line's edits are made only when their turn comes, as for most it never does.
 
-        The `cleared` functions are known to need no change.
+        `alibis` add to the costs of whole functions.
         """
         queue: list[tuple[float, int, int, float, Splice | None, Iterator[Splice]]] = []
         order, seen = count(), set()
@@ -59,7 +61,8 @@ class Editor:
                 heapq.heappush(queue, entry)
 
         for (function, at), cost in suspects(self._program, state, target).items():
-            if function not in cleared and function not in self._blank:
+            cost += alibis.get(function, 0)
+            if cost < math.inf and function not in self._blank:
                 for delay, splices in self._sources(function, state.draft[function], at):
                     queue.append((cost + delay, next(order), function, cost, None, splices))
         heapq.heapify(queue)
@@ -99,7 +102,7 @@ class Editor:
             if is_graft:
                 yield from grafts(parsed, names, known) if line.depth else ()
                 return
-            yield from self._catalogue.variants(parsed)
+            yield from (v for v in self._catalogue.variants(parsed) if known.can_read(v[1], names))
             yield from from_other_lines(parsed, names, known)
             yield from whole_values(parsed, names, known)
             yield from further_conditions(parsed, names, known)
@@ -109,6 +112,7 @@ class Editor:
         if len(words(line.text)) > LONGEST_EDITED:
             return []
         oddness, is_def = known.oddness(line.text), line.text.startswith("def ")
+        oddness -= SOUNDNESS * known.is_in_right_code(line.text)
         return sorted(
             (cost + COST_OF_ODDNESS * max(-6, min(known.oddness(text) - oddness, 4)), text)
             for cost, text in variants()

@@ -263,6 +263,7 @@ def _of_name(
     is_local, is_unknown = name in names, name not in names and not known.is_defined(name)
     if getattr(parent, "func", None) is not node or is_local:
         usual = 2.8 if is_local else 2 if is_unknown else 5
+        usual += 1.5 * (name == "self" or isinstance(getattr(node, "ctx", None), ast.Store))
         yield from ((_by_spelling(name, other, usual), other) for other in names)
     if not is_local:
         yield from ((2.5, other) for other in _others(name, LOOKALIKES) if known.is_defined(other))

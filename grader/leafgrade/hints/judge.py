@@ -48,10 +48,12 @@ class Judge:
         return next(iter(left), None), set(range(len(drafts))).difference(left)
 
     def after(self, state: State, draft: Draft) -> State:
-        again = self.trials.state(draft, _moved(state, [draft]))
-        return State(
-            draft, {check: again.runs.get(check, run) for check, run in state.runs.items()}
-        )
+        moved = _moved(state, [draft])
+        again = self.trials.state(draft, moved)
+        runs = state.runs | {
+            check: again.runs.get(check, state.runs[check].unreached) for check in moved
+        }
+        return State(draft, runs)
 
     def suspect(self, checks: Sequence[Check]) -> None:
         """These are likely to refuse a draft."""

@@ -42,7 +42,7 @@ def reaching(line: Line, number: int) -> str:
 
 
 def noting(line: Line, number: int) -> str:
-    """Reports what the line tests, returns or leaves in what it changes."""
+    """Reports what the line tests, returns, passes on or leaves in what it changes."""
     parsed, depth, code = parsed_line(line.text), line.depth, _counting(line.depth, line.text)
 
     def note(node: ast.expr) -> str:
@@ -58,9 +58,9 @@ def noting(line: Line, number: int) -> str:
             return f"{code}\n{_margin(depth + 1)}{note(target)}"
         case ast.Assign(targets=[target, *_]) | ast.AugAssign(target=target):
             return f"{code}; {note(target)}"
-    if line.is_heading:
-        return code
-    return f"{_margin(depth)}{NOTE}({number}, {line.text!r})\n{code}"
+        case ast.Expr(value=ast.Call(args=[*_, last])) if not isinstance(last, ast.Starred):
+            return _counting(depth, parsed.with_part(last, note(last)))
+    return code
 
 
 @lru_cache(maxsize=1 << 12)

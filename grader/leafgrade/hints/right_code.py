@@ -43,6 +43,8 @@ class RightCode:
                 for line in function.body[1:]:
                     outline = tuple(blind.get(word, word) for word in words(line.text))
                     self._lines.setdefault(outline, line.text)
+        given = {word for text in self.programs[0].all_lines for word in words(text)}
+        self.made_up = {name for each in self.programs[1:] for name in each.own_attributes} - given
         self._outlines = list(self._lines)
         self.usual = {three for outline in self._lines for three in triples(outline)}
 

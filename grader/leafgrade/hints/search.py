@@ -26,6 +26,7 @@ HALVES_TRIED, FOR_THE_OTHER_HALF = 2, 96
 MOST_WORK = 25_000  # for one file, as `Trials` counts it
 SMALL_ENOUGH = 3  # words; no search for a smaller mend would be worth its time
 VERSIONS_TRIED = 6
+COST_OF_AN_ALIBI = 2.5
 COST_OF_A_WORD = 0.25
 
 
@@ -119,7 +120,7 @@ class Search:
                 after = (
                     self._judge.after(state, better) if better else self._best_pair(state, target)
                 )
-                if _credit(after) > _credit(state):
+                if _credit(after) > _credit(state) and not _only_avoids(state, after):
                     state, effort = after, QUICK
                     break
             else:
@@ -143,7 +144,7 @@ class Search:
     def _best_edit(self, state: State, target: Check, most_edits: int) -> Draft | None:
         run = state.runs[target]
         useless = self._useless.setdefault((target, run.credit, run.crash), set())
-        edits = islice(self._editor.edits(state, target, self._cleared), most_edits)
+        edits = islice(self._editor.edits(state, target, self._alibis(state, target)), most_edits)
         untried = (edit for edit in edits if edit.key not in useless)
         best: Gain | None = None
         due = sum(1 - run.credit for c, run in state.runs.items() if c.topic == target.topic) - 0.01
@@ -165,6 +166,17 @@ class Search:
             gain for gain in self._gains(state, target, plainer) if gain.credit >= best.credit
         ]
         return min(as_good, key=Gain.rank, default=best).draft
+
+    def _alibis(self, state: State, target: Check) -> dict[int, float]:
+        """A cost for each function that is likely to be right, as a right version does the same."""
+        parts = filter(self._borrower.is_part, sorted(state.runs[target].functions))
+        swaps = {
+            f: v[0] for f in parts if f not in self._cleared and (v := self._borrower.versions(f))
+        }
+        drafts = [replaced(state.draft, function, body) for function, body in swaps.items()]
+        unmoved = self._judge.trials.unmoved(state, drafts, target)
+        costs = {function: COST_OF_AN_ALIBI for function, same in zip(swaps, unmoved) if same}
+        return costs | dict.fromkeys(self._cleared, math.inf)
 
     def _gains(self, state: State, target: Check, edits: list[Edit]) -> list[Gain]:
         credits = self._judge.trials.first_look(state, [edit.draft for edit in edits], target)
@@ -219,6 +231,17 @@ def _targets(state: State) -> Iterator[Check]:
     for check in state.failing:
         firsts.setdefault(check.topic, check)
     return iter(firsts.values())
+
+
+def _only_avoids(before: State, after: State) -> bool:
+    """A small gain from never running some of the student's lines is no mend of them."""
+
+    def lines_run(state: State) -> set[int]:
+        places = set().union(*(run.places for run in state.runs.values()))
+        return {state.draft[function][at].origin for function, at in places}
+
+    kept = {line.origin for body in after.draft for line in body if line.origin}
+    return bool(after.failing and kept & lines_run(before) - lines_run(after))
 
 
 def _credit(state: State) -> float:

@@ -49,27 +49,38 @@ class Reading(NamedTuple):
 
 def readings(code: StudentCode) -> list[Reading]:
     """The ways in which the file may have been meant; none if no small change makes it parse."""
-    reading, error = Reading(code), _first_error(code)
+    reading = Reading(code)
     for _ in range(MOST_ERRORS):
-        if not error:
-            return [reading]
-        if not error.line:
-            break
-        whole: dict[str, Reading] = {}
-        furthest = reading, error
-        for number, mended in islice(_mends(reading.code, error), MOST_PARSED // len(code.text)):
-            wrong = WrongLine(number, "syntax")
-            option, later = Reading(mended, (*reading.wrong, wrong)), _first_error(mended)
-            if not later:
-                whole.setdefault(_meaning(mended), option)
-            elif (later.line or 0) > (furthest[1].line or 0):
-                furthest = option, later
-            if len(whole) == MOST_READINGS:
+        error = _first_error(reading.code)
+        if not (error and error.line):
+            return [] if error else [reading]
+        for mends in (_mends, _without_the_line):
+            whole, further = _tried(reading, error.line, mends(reading.code, error))
+            if whole:
+                return whole
+            if further:
+                reading = further
                 break
-        if whole or furthest[1] is error:
-            return list(whole.values())
-        reading, error = furthest
+        else:
+            break
     return []
+
+
+def _tried(
+    reading: Reading, error_line: int, mends: Iterator[tuple[int, StudentCode]]
+) -> tuple[list[Reading], Reading | None]:
+    """The mends that parse, and the one that gets furthest among those that do not."""
+    whole: dict[str, Reading] = {}
+    furthest = None
+    for number, mended in islice(mends, MOST_PARSED // len(reading.code.text)):
+        option = Reading(mended, (*reading.wrong, WrongLine(number, "syntax")))
+        if not (later := _first_error(mended)):
+            whole.setdefault(_meaning(mended), option)
+        elif later.line and later.line > error_line:
+            furthest, error_line = option, later.line
+        if len(whole) == MOST_READINGS:
+            break
+    return list(whole.values()), furthest
 
 
 def with_every_part(
@@ -123,10 +134,18 @@ def _mends(code: StudentCode, error: Failure) -> Iterator[tuple[int, StudentCode
             yield blamed, StudentCode(pieces, code.own_name)
     above = [n for n in range(blamed - 1, 0, -1) if code.line(n)[:1] not in ("", "#")]
     margins = [_margin(_line(code, number)) for number in above[:30]]
-    for edits in (_likely, _any_sign, _last_resort):
+    for edits in (_likely, _any_sign):
         for number in [blamed, *above[:1]]:
             for text in dict.fromkeys(edits(_line(code, number), margins)):
                 yield number, _with_line(code, number, text)
+
+
+def _without_the_line(code: StudentCode, error: Failure) -> Iterator[tuple[int, StudentCode]]:
+    """The last resort. The search may then find what should stand there."""
+    number = error.line or 1
+    margin = _margin(_line(code, number))
+    for text in ("pass", "if True:", "#"):
+        yield number, _with_line(code, number, margin + text)
 
 
 def _likely(line: str, margins: list[str]) -> Iterator[str]:
@@ -145,15 +164,10 @@ def _any_sign(line: str, _margins: list[str]) -> Iterator[str]:
     pieces = list(_PIECE.finditer(line))[::-1]
     for piece in pieces:
         if not piece[0].isalnum():
-            for new in ("", ")", "]"):
+            for new in ("", ")", "]", ":"):
                 yield line[: piece.start()] + new + line[piece.end() :]
     for sign in ")],*(.[:":
         yield from (line[: piece.end()] + sign + line[piece.end() :] for piece in pieces)
-
-
-def _last_resort(line: str, _margins: list[str]) -> Iterator[str]:
-    yield _margin(line) + "pass"
-    yield "#"
 
 
 def _margin(line: str) -> str:

@@ -40,6 +40,11 @@ class Run(NamedTuple):
     crash: Place | None
     steps: int | None  # None unless it finished
 
+    @property
+    def unreached(self) -> "Run":
+        """The same case, when one before it never ended."""
+        return Run(0, frozenset(), self.functions, None, None)
+
 
 class State(NamedTuple):
     draft: Draft
@@ -86,6 +91,13 @@ class Trials:
             for reply in replies
         ]
 
+    def unmoved(self, state: State, drafts: Sequence[Draft], check: Check) -> list[bool]:
+        """For each draft, whether the case comes out just as it does now."""
+        self._session.seconds = self._seconds / 2
+        replies = self._replies([state.draft, *drafts], [check], self._most_steps)
+        own, *others = ([r.values, [c.message for c in r.crashes.values()]] for r in replies)
+        return [_is_same(other, own, self._tolerance) for other in others]
+
     def credits(self, drafts: Sequence[Draft], checks: Sequence[Check]) -> list[list[float]]:
         self._session.seconds = self._seconds * max(1, len(checks) / 12) / 2
         replies = self._replies(drafts, checks, self._most_steps)
@@ -125,7 +137,7 @@ class Trials:
     def first_wrong(self, draft: Draft, mended: Draft, check: Check) -> Iterator[Place]:
         """The lines, as they run, with a value that the mended draft shows to be wrong.
 
-        A step on the way is judged only if the mend has much the same step. What a function
+        A step on the way is judged only if the mend changes it, and not by much. What a function
         hands on, by returning or storing it, is judged in any case.
         """
         right = self._values(mended, check)
@@ -133,7 +145,7 @@ class Trials:
         for (function, at), value in self._values(draft, check):
             line = draft[function][at]
             is_judged = value == A_CRASH or _HANDS_ON.match(line.text)
-            if twin := twins.get(line.origin):
+            if (twin := twins.get(line.origin)) and twin != line.text:
                 is_judged = is_judged or 2 * distance(line.text, twin) < len(words(twin))
             if line.is_heading:  # any condition is true somewhere
                 due = [v for (f, n), v in right if mended[f][n].origin == line.origin]

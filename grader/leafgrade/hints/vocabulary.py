@@ -74,12 +74,23 @@ class Vocabulary:
                 names.append("." * bool(function.owner) + function.node.name)
         return dict.fromkeys(names)
 
+    def is_in_right_code(self, text: str) -> bool:
+        return any(line.text == text for line in self._right)
+
+    @cached_property
+    def _lacking(self) -> set[str]:
+        """Attributes that a right file made up, and that this one does not have."""
+        mine = {word for text in self._program.all_lines for word in words(text)}
+        return self.right.made_up - mine - set(self._program.own_attributes)
+
     def is_defined(self, name: str) -> bool:
         """Outside the function."""
         return name in self._program.defined or name in self._program.top_level or name in _BUILT_IN
 
     def can_read(self, text: str, names: Collection[str]) -> bool:
         line = parsed_line(text)
+        if not self._lacking.isdisjoint(words(text)):
+            return False
         return all(n in names or n in line.names_set or self.is_defined(n) for n in line.names_read)
 
     @cached_property

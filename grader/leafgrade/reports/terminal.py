@@ -48,7 +48,7 @@ def hints_summary(found: HintsFound) -> Iterator[str | Section]:
     counts = [
         (small, "gain marks when a few lines are mended"),
         (len(every) - small - none, "need a function written, or written anew"),
-        (none, "have no mend that was found"),
+        (none, "are blank, or have no mend that was found"),
     ]
     title = f"Of {counted(len(every), 'student')} whose code lost marks"
     yield Section(title, [f"{count:5,}  {words}" for count, words in counts if count])

@@ -42,8 +42,9 @@ def confirmed_stages(
         judge.trials.end_child()
         # The later, larger sets are for rare faults, so only for topics that were lost.
         fresh = [c for c in checks.fresh(runner, number) if not (number and c.topic in earned)]
-        ends = [found[1], found[-1]] if found[2:] else found[-1:]
-        failed = [check for state in ends for check in _refuting(judge.trials, state, fresh)]
+        failed = _refuting(judge.trials, found[-1], fresh)
+        if found[2:]:  # the first step matters most, so what it claims to gain is checked too
+            failed += _refuting(judge.trials, found[1], [c for c in fresh if c.topic not in earned])
         learned = _as_graded(judge.trials.state(start.draft, failed), earned)
         if learned.runs:
             start = State(start.draft, start.runs | learned.runs)

@@ -146,9 +146,13 @@ class Finder:
             trials.end_child()
             mended = program.code_with(after.draft)
             now, _ = self._graded(runner, mended)
-            if set(now) > set(earned):
+            # A true mend can cost a topic that the slip passed by luck, but not many.
+            if self._worth(set(now) - set(earned)) > 2 * self._worth(set(earned) - set(now)):
                 yield hint_of(program, trials, before, after, now), mended
                 before, earned = after, now
+
+    def _worth(self, topics: set[str]) -> float:
+        return sum(topic.points for topic in self._lab.info.topics if topic.id in topics)
 
 
 def _translated(stages: Sequence[State], own: Draft) -> list[State]:

@@ -152,9 +152,10 @@ class Search:
         while patience and self._judge.trials.work < MOST_WORK:
             if not (batch := list(islice(untried, BATCH))):
                 break
+            halves = len(self._halves)
             if found := self._gains(state, target, batch):
                 best = min([*found, best] if best else found, key=Gain.rank)
-            elif not best:
+            elif not best and len(self._halves) == halves:
                 useless.update(edit.key for edit in batch)
             if best:  # a better one may be close behind
                 is_tiny = size(state.draft, best.draft) < SMALL_ENOUGH
@@ -249,4 +250,4 @@ def _credit(state: State) -> float:
 
 
 def _rank(start: State, mend: State) -> tuple[int, float]:
-    return len(mend.failing), size(start.draft, mend.draft)
+    return len(mend.failing), size(start.draft, mend.draft) + lines_touched(start.draft, mend.draft)

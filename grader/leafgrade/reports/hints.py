@@ -85,7 +85,7 @@ def shown_hints(row: Row, points: dict[str, float], code: StudentCode) -> Iterat
 
 def _worth(before: float, after: float, position: int, lines: int) -> str:
     mending = ("Then mending " if position else "Mending ") + ("these" if lines > 1 else "this")
-    if after == before:
+    if after <= before:
         return f"{mending} comes first, though alone it gains no points."
     gain = round(after - before, 2)
     points = f"{number(gain)} point{'s' * (gain != 1)}"

@@ -7,12 +7,19 @@ import ast
 from pathlib import Path
 
 from leafgrade.course.course import Course
+from leafgrade.runtime.student_code import StudentCode
+from leafgrade.sandbox.protocol import batch
 
 PROBES = '''
 def call(student, function, arguments):
     """One call. The course's tests tell a tuple from a list, so this does too."""
     result = getattr(student, function)(*arguments)
     return result if not isinstance(result, (tuple, set)) else "not a list"
+
+def course_test(student, given, text):
+    names = {}
+    exec(given, names)
+    return str(eval(text, {**vars(student), **names}))
 '''
 HEADING = """
 from leafgrade.authoring import Case, Lab
@@ -67,18 +74,35 @@ def arguments(draw):
 }
 
 
-def lab_for(task, data: Path, course: Path):
-    name = f"task{task}"
-    source = (data / f"question_{task}/code/reference/reference.py").read_text()
-    files = {
-        f"reference/{name}.py": "\n\n".join(map(_marked, ast.parse(source).body)),
-        f"sample_tests/{name}/probes.py": PROBES,
-        f"hidden_tests/{name}/topics.py": HEADING + TOPICS[task],
-    }
-    for path, text in files.items():
-        (course / path).parent.mkdir(parents=True, exist_ok=True)
-        (course / path).write_text(text)
-    return Course(course).lab(name)
+class Task:
+    def __init__(self, number, data: Path, course: Path):
+        self._folder, name = data / f"question_{number}", f"task{number}"
+        source = (self._folder / "code/reference/reference.py").read_text()
+        files = {
+            f"reference/{name}.py": "\n\n".join(map(_marked, ast.parse(source).body)),
+            f"sample_tests/{name}/probes.py": PROBES,
+            f"hidden_tests/{name}/topics.py": HEADING + TOPICS[number],
+        }
+        for path, text in files.items():
+            (course / path).parent.mkdir(parents=True, exist_ok=True)
+            (course / path).write_text(text)
+        self.lab = Course(course).lab(name)
+        self._given = b"".join(path.read_bytes() for path in self._folder.glob("code/global.py"))
+
+    def programs(self, kind):
+        """Each after the task's given code, as the course ran them."""
+        paths = sorted(self._folder.glob(f"code/{kind}/*.py"))
+        return [StudentCode.of(self._given + b"\n" + path.read_bytes()) for path in paths]
+
+    def passes_the_courses_tests(self, runner, code):
+        calls, outputs = (
+            [path.read_text().strip() for path in sorted(self._folder.glob(f"ans/{kind}_*.txt"))]
+            for kind in ("input", "output")
+        )
+        cases = [("course_test", {"given": self._given.decode(), "text": text}) for text in calls]
+        with runner.session(code) as session:
+            (reply,) = session.run([batch(cases)])
+        return reply.values == outputs
 
 
 def _marked(function):

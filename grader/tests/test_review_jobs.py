@@ -6,7 +6,7 @@ import pytest
 from made_up_downloads import FOUR, ONE, RIGHT, THREE, TWO, WRONG, moodle
 from playwright.sync_api import expect
 from running_app import FIVE, SIX, RunningApp
-from submissions import notebook
+from submissions import marks, notebook
 
 
 @pytest.fixture
@@ -328,3 +328,27 @@ def test_everyones_text_stays_text_and_fits_a_phone(app, open_tab, week):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, address
         assert "\u202e" not in page.content()
     assert page.text_content("#comments p") == MARKUP
+
+
+def test_credit_for_one_slip_takes_a_click(week, open_tab, leafgrade):
+    week.set("[points]\nreused_leaves = 60\n")
+    leafgrade("hints", "--out", week.out)
+    page = open_tab()
+    expect(page.locator("#near-misses")).to_contain_text("One slip from a good mark: 3")
+    click(page, "#near-misses a")
+    slip = page.locator(f"#{TWO}")
+    expect(slip).to_contain_text("The file earns 70, and would earn 150.")
+    expect(slip.locator(".diff .got")).to_contain_text("self.grad = gradients")
+    click(page, f"#{TWO} button.primary")
+    expect(slip).to_contain_text("adjusted by 40")
+    expect(slip.locator("button")).to_have_count(0)
+    assert [marks(week.out)[srn.lower()]["score"] for srn in (ONE, TWO)] == ["70", "110"]
+
+    mend = slip.locator(".diff .expected").inner_text().strip("+ ")
+    click(page, f"#{TWO} h2 a")
+    expect(page.locator("#mends")).to_contain_text(mend)
+    feedback = (week.out / f"feedback/{TWO}.html").read_text()
+    assert "throws away" in feedback and mend not in feedback
+    hinted = page.locator("#source li:has(.line-hint)")
+    expect(hinted.locator("pre")).to_contain_text("self.grad = gradients")
+    expect(hinted).to_contain_text("This throws away what self.grad held before.")

@@ -200,3 +200,15 @@ def test_two_apps_on_one_folder_follow_each_other(app, week):
 def test_a_deadline_is_read_as_it_was_typed(app, week, typed):
     save(app, ONE, due=typed)
     assert "Your own deadline is 2030-10-03 23:59." in week.feedback(ONE)
+
+
+def test_credit_for_a_slip_is_less_when_the_file_is_late(week, leafgrade):
+    week.take("class", {f"{ONE}.py": WRONG})
+    week.set("late_penalty_percent = 80\n")
+    week.override(ONE, days_late=1)
+    leafgrade("hints", "--out", week.out)
+    running = RunningApp(week.out)
+    _, page = running.ask("slips")
+    running.stop()
+    # The penalty takes all 70 now, and would leave 20 of 100.
+    assert "Give all: +20<" in page

@@ -67,7 +67,7 @@ def explain_topics(path: Path, lab: LoadedLab, confinement: Confinement) -> Expl
 
 
 def explain_mark(srn: str, out: Path, confinement: Confinement) -> tuple[Explanation, Changes]:
-    """For a dispute: the student's feedback, then the graded cases that they cannot see."""
+    """For a dispute: the student's feedback, then the mends and the graded cases."""
     with current_marks(out) as (book, changes):
         row = next((row for row in changes.standings.rows if row.srn.upper() == srn.upper()), None)
         if row is None:
@@ -81,7 +81,7 @@ def explain_mark(srn: str, out: Path, confinement: Confinement) -> tuple[Explana
             failures = {t: examiner.graded_failure(runner, code, t) for t in row.result.lost}
             row = replace(row, result=with_hints(runner, examiner, code, row.result, right))
     standings = replace(changes.standings, rows=[row])
-    return Explanation(standings, code, graded_failures=failures), changes
+    return Explanation(standings, code, graded_failures=failures, is_for_staff=True), changes
 
 
 def _solution_at(path: Path, lab: LoadedLab, settings: Settings) -> tuple[OneStudent, StudentCode]:

@@ -130,7 +130,7 @@ def explain(
     """Show one file's wrong lines, causes and smallest failing example.
 
     FILE can also be one student's folder or zip. For a dispute, give an SRN of the output folder
-    instead, and see the graded cases too.
+    instead, and see the mends and the graded cases too.
     """
     from leafgrade.api.explain import explain_file, explain_mark
     from leafgrade.gradebook.store import holds_gradebook

@@ -14,18 +14,26 @@ from leafgrade.hints.borrowed_edits import (
     grafts,
     whole_values,
 )
+from leafgrade.hints.changes import changed_functions
 from leafgrade.hints.checks import Check
 from leafgrade.hints.general_edits import Variants, general_variants
-from leafgrade.hints.lines import Body, Draft, Line, renamed, replaced, words
+from leafgrade.hints.lines import Body, Draft, Line, distance, renamed, replaced, words
 from leafgrade.hints.parsed_line import parsed_line
 from leafgrade.hints.program import Program
 from leafgrade.hints.right_code import Borrower
-from leafgrade.hints.statement_edits import Splice, additions, in_place_of_pass, rearrangements
+from leafgrade.hints.statement_edits import (
+    Splice,
+    additions,
+    in_place_of_pass,
+    rearrangements,
+    returns_a_formula,
+)
 from leafgrade.hints.suspects import suspects
 from leafgrade.hints.trials import State
 from leafgrade.hints.vocabulary import Vocabulary
 
 VERSIONS_DRAWN_ON = 8
+MOST_LEANER = 64
 LONGEST_EDITED = 150  # words in a line
 # Costs add up, as the logarithms of odds do.
 COST_OF_ODDNESS = 0.45
@@ -78,6 +86,24 @@ class Editor:
                 yield Edit(cost, replaced(state.draft, function, splice.applied(body)), key)
                 wait(function, base + COST_OF_TWIN, _with_twins(body, splice))
 
+    def leaner(self, old: Draft, new: Draft) -> list[Edit]:
+        """For an edit inside one line: the smaller ones that bring in only words that it does."""
+        (function, *more) = changed_functions(old, new)
+        body = old[function]
+        places = [at for at, pair in enumerate(zip(body, new[function])) if pair[0] != pair[1]]
+        if more or len(body) != len(new[function]) or len(places) != 1:
+            return []
+        (at,) = places
+        line, text = body[at], new[function][at].text
+        allowed, apart = {*words(line.text), *words(text)}, distance(line.text, text)
+        edits, names = [], _names_set(body[: at + 1])
+        for is_graft in (False, True) if apart > 1 else ():
+            for cost, other in self._variants(function, line, names, is_graft):
+                if allowed.issuperset(words(other)) and distance(line.text, other) < apart:
+                    splice = Splice(cost, at, at + 1, (line._replace(text=other),))
+                    edits.append(Edit(cost, replaced(old, function, splice.applied(body)), ()))
+        return edits[:MOST_LEANER]
+
     def _sources(self, function: int, body: Body, at: int) -> list[tuple[float, Iterator[Splice]]]:
         """Each gives its edits cheapest first, and is not asked before a cost has been reached."""
         line = body[at]
@@ -112,11 +138,13 @@ class Editor:
         if len(words(line.text)) > LONGEST_EDITED:
             return []
         oddness, is_def = known.oddness(line.text), line.text.startswith("def ")
+        is_last = line.origin == self._program.draft[function][-1].origin
         oddness -= SOUNDNESS * known.is_in_right_code(line.text)
         return sorted(
             (cost + COST_OF_ODDNESS * max(-6, min(known.oddness(text) - oddness, 4)), text)
             for cost, text in variants()
             if text != line.text and text.startswith("def ") == is_def
+            if is_last or not returns_a_formula(text) or line.text.startswith(("return", "pass"))
         )
 
     def _new_vocabulary(self, function: int) -> Vocabulary:
@@ -137,10 +165,21 @@ def _with_twins(body: Body, splice: Splice) -> Iterator[Splice]:
         for at, line in enumerate(body):
             if at == splice.start or at in twins:
                 names = twins.get(at, {})
+                names = names | _counted_alike(body[splice.start].text, splice.lines, names)
                 lines += [line._replace(text=renamed(new.text, names)) for new in splice.lines]
             else:
                 lines.append(line)
         yield Splice(splice.cost, 1, len(body), tuple(lines[1:]))
+
+
+def _counted_alike(old: str, new: Body, names: Mapping[str, str]) -> dict[str, str]:
+    """If 0 becomes 1 here, then in a twin that has 1 for 0 it becomes 2."""
+    pairs = zip(words(old), words(new[0].text) if new else ())
+    return {
+        after: str(int(after) + int(names[before]) - int(before))
+        for before, after in pairs
+        if before != after and f"{before}{after}{names.get(before, '?')}".isdecimal()
+    }
 
 
 @lru_cache(maxsize=256)

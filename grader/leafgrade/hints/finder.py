@@ -69,7 +69,10 @@ class Finder:
     ) -> Mend:
         """`like` is the mend of a file with the same likeness, which is tried first."""
         reading = self._best_reading(runner, code)
-        if not reading:
+        program = reading and self._program(reading.code)
+        if not (
+            reading and program and any(map(program.is_the_students, range(len(program.draft))))
+        ):
             return Mend(Hints(), code)
         earned = [topic for topic in result.verdicts if topic not in result.lost]
         concessions: Concessions = frozenset()
@@ -80,8 +83,8 @@ class Finder:
             if reading.wrong and (result.load_failure or set(earned) > set(before)):
                 hints.append(hint_of_text(code, reading.code, reading.wrong, earned))
 
-        mended, stages, program = reading.code, like and like.stages, self._program(reading.code)
-        if program and len(earned) < len(self._topics) and not program.is_blank:
+        mended, stages = reading.code, like and like.stages
+        if len(earned) < len(self._topics) and not program.is_blank:
             with runner.session(reading.code, concessions) as session:
                 trials = Trials(session, program, runner.rules.tolerance)
                 proved = []
@@ -147,7 +150,8 @@ class Finder:
             mended = program.code_with(after.draft)
             now, _ = self._graded(runner, mended)
             # A true mend can cost a topic that the slip passed by luck, but not many.
-            if self._worth(set(now) - set(earned)) > 2 * self._worth(set(earned) - set(now)):
+            gained, lost = self._worth(set(now) - set(earned)), self._worth(set(earned) - set(now))
+            if gained and gained >= 2 * lost:
                 yield hint_of(program, trials, before, after, now), mended
                 before, earned = after, now
 

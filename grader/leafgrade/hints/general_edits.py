@@ -337,7 +337,8 @@ def _around(line: ParsedLine, node: ast.expr) -> Variants:
         is_bound = isinstance(parent, ast.Slice | ast.Subscript) or "range(" in line.text
         yield from ((3 if is_bound else 5, f"{text} {step}") for step in ("+ 1", "- 1"))
         yield 3 if isinstance(parent, ast.BinOp | ast.stmt | ast.Tuple) else 5, f"-{text}"
-        for frame in ("{}.T", "{}.copy()", "[{}]", "({},)", "list({})", "len({})", "str({})"):
+        yield 4, f"{text}.T"
+        for frame in ("{}.copy()", "[{}]", "({},)", "list({})", "len({})", "str({})"):
             yield 5, frame.format(text)
         if isinstance(parent, ast.BinOp | ast.stmt):
             yield from ((5, f"{text} {step}") for step in ("* 2", "/ 2", "** 2", "** 0.5"))

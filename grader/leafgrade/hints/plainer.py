@@ -30,11 +30,11 @@ def _without(body: Body, at: int) -> Iterator[Body]:
 
 
 def _at_the_source(body: Body, at: int, old_text: str) -> Iterator[Body]:
-    """A sign or `.T` for a name that is read once, put where that name is set."""
+    """A sign for a name that is read once, put where that name is set."""
     goal = parsed_line(body[at].text)
     pairs = list(differing_parts(parsed_line(old_text).tree, goal.tree))
     match pairs:
-        case [(ast.Name(id=name), ast.UnaryOp() | ast.Attribute() as frame)]:
+        case [(ast.Name(id=name), ast.UnaryOp() as frame)]:
             if names_of(body).words.count(name) != 2 or name not in words(goal.of(frame)):
                 return
             for above, line in enumerate(body[:at]):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -73,7 +74,7 @@ class Search:
         ):
             mends.append(self._trimmed(start, self.borrow(start)))  # an edit may have led astray
         best = min(mends, key=lambda mend: _rank(start, mend))
-        return Found(edited, best if best is edited else self._plainest(start, best))
+        return Found(self._plainest(start, edited), self._plainest(start, best))
 
     def _further_effort(self, start: State, edited: State, best: State) -> tuple[int, ...]:
         if not best.failing:
@@ -102,11 +103,7 @@ class Search:
     def _plainest(self, start: State, state: State) -> State:
         while forms := list(plainer_forms(start.draft, state.draft)):
             best, _ = self._judge.first_that_passes(state, forms, state.passing)
-            if (
-                best is None
-                or lines_touched(start.draft, forms[best])
-                > lines_touched(start.draft, state.draft) + 1
-            ):
+            if best is None:
                 break
             state = self._judge.after(state, forms[best])
         return state
@@ -162,11 +159,9 @@ class Search:
                 patience = min(patience - 1, 10 if best.credit < due else 1 if is_tiny else 3)
         if not best:
             return None
-        plainer = [Edit(0, draft, ()) for draft in plainer_forms(state.draft, best.draft)]
-        as_good = [
-            gain for gain in self._gains(state, target, plainer) if gain.credit >= best.credit
-        ]
-        return min(as_good, key=Gain.rank, default=best).draft
+        leaner = self._gains(state, target, self._editor.leaner(state.draft, best.draft))
+        as_good = [gain.draft for gain in leaner if gain.credit >= best.credit]
+        return min(as_good, key=partial(size, state.draft), default=best.draft)
 
     def _alibis(self, state: State, target: Check) -> dict[int, float]:
         """A cost for each function that is likely to be right, as a right version does the same."""

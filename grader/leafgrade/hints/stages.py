@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from leafgrade.hints.changes import changed_functions, lines_touched, rewritten, size
+from leafgrade.hints.changes import FEW_LINES, changed_functions, lines_touched, rewritten, size
 from leafgrade.hints.judge import Judge
 from leafgrade.hints.lines import Draft
 from leafgrade.hints.program import Program
@@ -25,7 +25,10 @@ def stages(
             due = [c for c in goal.passing if c.topic == topic or state.runs[c].credit == 1]
             judge.suspect([check for check in state.failing if check.topic == topic][:3])
             draft = shrunk(judge, state.draft, goal, due)
-            if draft not in options:
+            first, rest = lines_touched(state.draft, draft), lines_touched(draft, goal.draft)
+            # Or else it would be a piece of a rewrite, whose lines the next stage changes again.
+            is_clean = first <= FEW_LINES or first + rest <= lines_touched(state.draft, goal.draft)
+            if is_clean and draft not in options:
                 options[draft] = goal if draft == goal.draft else judge.after(state, draft)
         if not options:
             break

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from leafgrade.hints.lines import CONTINUATIONS, Body, Line, block_end, shifted
+from leafgrade.hints.lines import CONTINUATIONS, Body, Line, block_end, shifted, words
 from leafgrade.hints.vocabulary import Vocabulary
 
 
@@ -17,6 +17,11 @@ class Splice(NamedTuple):
 
     def applied(self, body: Body) -> Body:
         return body[: self.start] + self.lines + body[self.end :]
+
+
+def returns_a_formula(text: str) -> bool:
+    """Put early in a function, it would only stand in for all of the student's code after it."""
+    return text.startswith("return ") and len(words(text)) > 4
 
 
 def rearrangements(body: Body, at: int) -> Iterator[Splice]:
@@ -58,7 +63,8 @@ def additions(body: Body, at: int, names: Sequence[str], known: Vocabulary) -> I
     deepest = line.depth + line.is_heading
     shallowest = following.depth + following.text.startswith(CONTINUATIONS)
     for block, neighbours in known.blocks.items():
-        if all(known.can_read(new.text, names) for new in block):
+        is_bypass = returns_a_formula(block[0].text) and following.text
+        if not is_bypass and all(known.can_read(new.text, names) for new in block):
             is_in_place = line.origin in neighbours or following.origin in neighbours
             cost = 5 - 2 * is_in_place + 2 * (block[-1].text in present) + len(block) / 3
             for depth in range(min(shallowest, deepest), deepest + 1):

@@ -6,6 +6,7 @@ A draft may hold a piece of the answer, so no text or value from it may reach a 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from statistics import median_low
 from typing import Any, NamedTuple
 
 from leafgrade.hints.checks import Check
@@ -13,12 +14,12 @@ from leafgrade.hints.lines import Draft, distance, words
 from leafgrade.hints.probed_code import Probe, counting, noting, reaching, watched
 from leafgrade.hints.program import Program
 from leafgrade.runtime.comparison import agrees
+from leafgrade.sandbox.patching import is_costly
 from leafgrade.sandbox.protocol import Reply, Trial
 from leafgrade.sandbox.session import Session
 
 STEPS_A_SECOND = 10_000  # of a topic's CPU limit; a case that takes more is taken for endless
-FEWEST_STEPS = 200
-STEPS_AFTER_A_CRASH = 1500  # for a case that the file does not finish, so gives no measure of
+FEWEST_STEPS = 300
 # Work is counted, not timed, so that a slow machine finds the same hints. Compiling a draft is 1.
 WORK_OF_A_CASE = 0.5
 WORK_OF_A_STEP = 0.005
@@ -26,7 +27,7 @@ WORK_OF_A_STOP = 600  # a hang, or running out of memory
 MOST_STOPS = 4  # in one request
 GETS_FURTHER = 0.01  # the credit for getting past the line that crashed
 A_CRASH = "a crash"  # in place of a value
-_HANDS_ON = re.compile(r"return\b|\w+[.\[]\S*(, \S+)* \S?= ")
+_HANDS_ON = re.compile(r"return\b|\S+\.\w+ \S?= ")
 
 Place = tuple[int, int]  # a function of the draft, and a line of it
 
@@ -82,8 +83,10 @@ class Trials:
 
     def first_look(self, state: State, drafts: Sequence[Draft], check: Check) -> list[float]:
         """Each draft's credit for one case, under tight limits, as many will never end."""
-        before = state.runs[check]
-        steps = STEPS_AFTER_A_CRASH if before.steps is None else FEWEST_STEPS + 5 * before.steps
+        usual = state.runs[check].steps
+        if usual is None:  # it crashes, so the cases that finish are the only measure
+            usual = median_low([r.steps for r in state.runs.values() if r.steps is not None] or [0])
+        steps = FEWEST_STEPS + 5 * usual
         self._session.seconds = self._seconds / 8
         own, *replies = self._replies([state.draft, *drafts], [check], steps)
         return [
@@ -138,7 +141,7 @@ class Trials:
         """The lines, as they run, with a value that the mended draft shows to be wrong.
 
         A step on the way is judged only if the mend changes it, and not by much. What a function
-        hands on, by returning or storing it, is judged in any case.
+        hands on, by returning it or in an attribute, is judged in any case.
         """
         right = self._values(mended, check)
         twins = {line.origin: line.text for body in mended for line in body}
@@ -184,7 +187,7 @@ class Trials:
             if any(at < 0 or c.verdict == "out-of-memory" for at, c in reply.crashes.items()):
                 self.work += WORK_OF_A_STOP
                 stops += 1
-            elif any(crash.verdict == "out-of-time" for crash in reply.crashes.values()):
+            elif any(map(is_costly, reply.crashes.values())):
                 self.work += WORK_OF_A_STEP * cases[0][1]
             if stops == MOST_STOPS:
                 self._session.end_child()

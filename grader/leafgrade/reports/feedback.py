@@ -46,7 +46,7 @@ def explanation_text(explanation: Explanation) -> Iterator[str]:
     if explanation.beyond_the_marks:
         yield "The marks stand, but a wider search found a case that fails:\n"
         yield example_text(explanation.beyond_the_marks, code)
-    if row.hints and row.hints.steps:
+    if explanation.is_for_staff and row.hints and row.hints.steps:
         yield "\nFOR STAFF ONLY: these mends hold pieces of the answer. Do not pass them on."
         for position, hint in enumerate(row.hints.steps, 1):
             yield f"\n== The mend behind hint {position}\n{hint.diff}"

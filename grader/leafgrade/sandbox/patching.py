@@ -1,6 +1,6 @@
 """Inside a child: puts other code into a loaded file's functions, and runs cases on that.
 
-It takes a hundredth of the time of a new child, which is what lets `hints` try thousands of edits.
+That is far quicker than starting a child, which is what lets `hints` try thousands of edits.
 """
 
 import functools
@@ -39,7 +39,7 @@ class Patcher:
         self._scopes = list(scopes.values())
 
     def run(self, trial: Trial) -> Reply:
-        """It ends with the first case that runs out of steps or memory."""
+        """It ends with the first case that runs out of steps, stack or memory."""
         try:
             for patch in trial.patches:
                 if self._installed.get(patch[0]) != patch[2]:
@@ -65,7 +65,7 @@ class Patcher:
                 reply.traces.append(Trace(most_steps - steps_left, list(reached), notes))
             if failure or not steps_left:
                 reply.crashes[place] = crash_of(failure) if failure and steps_left else ENDLESS
-                if reply.crashes[place].verdict != "error":
+                if is_costly(reply.crashes[place]):
                     break
         return reply
 
@@ -80,6 +80,10 @@ class Patcher:
             function.__code__ = new.__code__
             function.__defaults__, function.__kwdefaults__ = new.__defaults__, new.__kwdefaults__
         self._installed[patch.first_line] = patch.text
+
+
+def is_costly(crash: Crash) -> bool:
+    return crash.verdict != "error" or crash.message.startswith("RecursionError")
 
 
 @functools.lru_cache(maxsize=1024)

@@ -22,6 +22,7 @@ Fault = Literal[
     "statement",
     "extra",
     "missing",
+    "unimported",
     "placement",
     "unguarded",
     "first-wrong",

@@ -5,6 +5,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import textwrap
 import time
 from contextlib import closing
 
@@ -46,6 +47,14 @@ class Tensor:
 """,
 )
 STORE, LEAF = "self.grad = self.grad + gradients", 'if self.history[0] == "leaf":'
+BACKWARD = OWN[OWN.index("    def backward") :]
+CHOICE = OWN[OWN.index('if self.history[0] == "add"') : OWN.index("        for place in")]
+BY_MATCH = """match self.history[0]:
+            case "add":
+                pair = self.grad_add(gradients)
+            case other if other != "matmul":
+                pair = self.grad_matmul(gradients)
+"""
 PRODUCT = """\
         to_first = np.dot(gradients, second.T)
         to_second = np.dot(first.T, gradients)
@@ -97,6 +106,18 @@ SLIPS = {
     "one equals": ({LEAF: LEAF.replace("==", "=")}, '= "leaf"', "Python cannot read"),
     "open bracket": ({"second.T)": "second.T"}, "to_first = ", "Python cannot read"),
     "a tab": ({"        first = ": "\tfirst = "}, "\tfirst = ", "Python cannot read"),
+    "out of its class": (
+        {BACKWARD: textwrap.dedent(BACKWARD)},
+        "def backward",
+        "wrong place, or at the wrong indentation",
+    ),
+    "small letters": ({"class Tensor": "class tensor"}, "class tensor", "is not spelt as"),
+    "no import": (
+        {"return gradients, gradients": "return copy(gradients), gradients"},
+        "copy(",
+        "never imported",
+    ),
+    "in a match": ({CHOICE: BY_MATCH}, "case other", ""),
     "misspelt": ({"def grad_matmul": "def grad_matmull"}, "def grad_matmull", "is not spelt as"),
 }
 OTHERS = {
@@ -116,6 +137,15 @@ OTHERS = {
     "syntax and more": edited(OWN, {LEAF: LEAF[:-1], "second.T": "second"}),
     "by loops": edited(OWN, {PRODUCT: BY_LOOPS}),
     "renamed": edited(OWN, {"second.T": "second"}).replace("second", "later") + "# mine\n",
+    "two misspelt": edited(
+        OWN, {"def grad_matmul": "def grad_matmull", "self.history[2]": "self.histroy[2]"}
+    ),
+    "latin-1": f"# coding: latin-1\n{edited(OWN, {'second.T': 'second'})}".replace(
+        "second", "größe"
+    ).encode("latin-1"),
+    "unwritable": with_code(f"def big():\n    ()\n    return 0x{'f' * 4000}", OWN),
+    "odd but right": edited(OWN, {"        first = ": "        ()\n        first = "}),
+    "open list": with_code("data = [" + "1, " * 3000, OWN),
     "blank": LAB.info.skeleton,
     "prose": "I could not finish this.\nSorry!\n",
     "huge": edited(OWN, {"second.T": "second"}) + "# padding\n" * 40_000,
@@ -179,6 +209,7 @@ def test_no_mark_changes_and_the_columns_wait_for_the_search(hinted):
         ("counted from 0", ["first = self.history", "second = self.history"]),
         ("hiding each other", ["self.grad = gradients", "2 * gradients"]),
         ("syntax and more", ['== "leaf"', "to_first = "]),
+        ("two misspelt", ["def grad_matmull", "histroy"]),
         ("renamed", ["to_first = "]),
     ],
 )
@@ -191,7 +222,7 @@ def test_every_slip_of_a_file_is_found(hinted, name, texts):
 
 def test_a_rewrite_is_called_one_and_adds_nothing_to_the_mended_score(hinted):
     row = hinted[2]["by loops"]
-    assert "No small change mends `Tensor.grad_matmul`" in hints_text(row)
+    assert "No small mend was found for `Tensor.grad_matmul`" in hints_text(row)
     assert row["mended_score"] == row["score"]
     assert "to_first" in FILES["by loops"].splitlines()[hint_lines(row)[0] - 1]
 
@@ -200,6 +231,10 @@ def test_a_rewrite_is_called_one_and_adds_nothing_to_the_mended_score(hinted):
 def test_a_file_beyond_help_gets_no_hint(hinted, name):
     row = hinted[2][name]
     assert (row["hint_lines"], row["mended_score"]) == ("", row["score"])
+
+
+def test_odd_files_are_mended_too(hinted):
+    assert [hinted[2][name]["mended_score"] for name in ("latin-1", "open list")] == ["100", "100"]
 
 
 def test_a_notebooks_hint_names_its_cell(hinted):
@@ -230,8 +265,9 @@ def test_a_stopped_search_goes_on_and_ends_the_same(leafgrade, hinted, tmp_path)
             time.sleep(0.05)
         search.send_signal(signal.SIGINT)
         assert b"Traceback" not in search.stderr.read()
-    left = len(FILES) - 1 - saved()
-    assert 0 < left < len(FILES) - 1
+    wrong = sum(row["score"] != "100" for row in hinted[1].values())
+    left = wrong - saved()
+    assert 0 < left < wrong
     assert f"Searched {left} new" in leafgrade("hints", "--out", out, "--jobs", "3").stdout
     assert by_name(FILES, out) == hinted[2]
 
@@ -256,6 +292,14 @@ def test_hints_last_until_the_file_or_the_rules_change(leafgrade, tmp_path):
     assert refused.returncode == 2 and "First run: " in refused.stderr
     leafgrade("grade", "--out", out)
     assert by_name(files, out)["kept"]["mended_score"] == ""
+
+
+def test_a_twin_that_cannot_be_mended_costs_no_other_file_its_hints(leafgrade, tmp_path):
+    source = FILES["no transpose"]
+    files = {f"twin {n}": with_code(f"Tensor.grad_add = {n}", source) for n in range(6)}
+    graded(leafgrade, tmp_path, files := {**files, "mendable": source})
+    leafgrade("hints", "--out", tmp_path / "out")
+    assert by_name(files, tmp_path / "out")["mendable"]["mended_score"] == "100"
 
 
 def test_a_patched_copy_cannot_speak_to_its_student(leafgrade, tmp_path):

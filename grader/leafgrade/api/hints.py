@@ -6,6 +6,7 @@ from pathlib import Path
 from leafgrade.api.marks import ClassMarks, catch_up, current_marks, is_up_to_date, whole_class
 from leafgrade.course.course import Course
 from leafgrade.errors import UserError
+from leafgrade.gradebook.database import Busy
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.pool import usable_cores
@@ -32,10 +33,14 @@ def hints(
     with current_marks(out) as (book, changes):
         lab, rules = Course(book.course).lab(book.lab.name), book.read_settings().rules
         key = result_key(lab, rules, confinement)
+        if any(
+            r.confined == (confinement is Confinement.UNCONFINED) for r in book.results().values()
+        ):
+            raise UserError("Give --unconfined to `hints` if, and only if, `grade` was given it.")
         if key != book.assignment.result_key:
             raise UserError(
                 f"The marks in {out} come from another version of the lab, the settings or the "
-                "kit, or from another sandbox, so no mend could be tested against them. First "
+                "kit, so no mend could be tested against them. First "
                 f"run: {command('grade', '--out', changes.standings.out)}"
             )
         if not is_up_to_date(book):
@@ -57,9 +62,15 @@ def hints(
             else:
                 book.save_hints(digest, outcome, key)
 
-    with Gradebook.write(out) as book:
-        book.save_that_marks_are_outdated()  # so that every feedback file is looked at again
-        changes = ClassMarks(book, whole_class(book, book.read_settings())).publish(book)
+    try:
+        with Gradebook.write(out) as book:
+            book.save_that_marks_are_outdated()  # so that every feedback file is looked at again
+            changes = ClassMarks(book, whole_class(book, book.read_settings())).publish(book)
+    except Busy:
+        raise UserError(
+            f"The hints are saved, but another command is writing {out}. To put them in the "
+            "feedback, run this again when it has finished."
+        ) from None
     return HintsFound(catch_up(out) or changes, len(due) - len(unlucky), unlucky)
 
 

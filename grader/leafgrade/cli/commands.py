@@ -114,7 +114,11 @@ def hints(out: Path | None, jobs: int | None, unconfined: bool) -> None:
     from leafgrade.sandbox.confinement import choose
 
     watch = partial(with_progress, doing="Searching")
-    found = hints(output_folder(out), choose(unconfined), jobs, watch)
+    try:
+        found = hints(output_folder(out), choose(unconfined), jobs, watch)
+    except KeyboardInterrupt:
+        show(["\nWhat was found is saved. Run this again to go on, and to write the feedback."])
+        raise
     show(changes_made(found.changes), hints_summary(found))
 
 

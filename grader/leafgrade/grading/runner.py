@@ -6,7 +6,7 @@ from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.confinement import Confinement
 from leafgrade.sandbox.launchers import Setup, launcher_for
-from leafgrade.sandbox.protocol import Program, compiled
+from leafgrade.sandbox.protocol import LabCode, compiled
 from leafgrade.sandbox.session import Session
 
 
@@ -24,7 +24,7 @@ class Runner:
         self._launcher = launcher_for(confinement, setup)
         given = {name: compiled(source, f"{name}.py") for name, source in lab.given.items()}
         probes = compiled(lab.probes.source, "probes.py")
-        self._program = Program(probes, given, tuple(lab.skeleton))
+        self._lab_code = LabCode(probes, given, tuple(lab.skeleton))
 
     def __enter__(self) -> "Runner":
         return self
@@ -33,4 +33,4 @@ class Runner:
         self._launcher.close()
 
     def session(self, code: StudentCode, concessions: Concessions = frozenset()) -> Session:
-        return Session(self._launcher, self._program, code, self.rules.cpu_seconds, concessions)
+        return Session(self._launcher, self._lab_code, code, self.rules.cpu_seconds, concessions)

@@ -1,5 +1,6 @@
 """What the lab's own wrong solutions do, found the first time that it matters."""
 
+from functools import partial
 from typing import Any
 
 from leafgrade.authoring.evidence import Outcome
@@ -41,12 +42,13 @@ class WrongSolutions:
         return self._known[parts]
 
 
+def is_alike(got: Any, wrong: Any, tolerance: float) -> bool:
+    return agrees(got, wrong, tolerance) or repr(got) == repr(wrong)  # the text matches NaN
+
+
 def same_failure(mine: Outcome, theirs: Outcome, tolerance: float) -> bool:
     """Whether a file goes wrong on a case just as a wrong solution does."""
-
-    def alike(got: Any, wrong: Any) -> bool:
-        return agrees(got, wrong, tolerance) or repr(got) == repr(wrong)  # the text matches NaN
-
+    alike = partial(is_alike, tolerance=tolerance)
     if not (mine.failed and theirs.failed):
         return False
     if mine.crash or theirs.crash:

@@ -90,7 +90,7 @@ def size_of_change(old: Body, new: Body) -> float:
             if before := gone.pop(line.origin or line, None):
                 total += distance(before.text, line.text) + (before.depth != line.depth)
             else:
-                total += _weight(line)
+                total += 1 if _was_forgotten(line, old) else _weight(line)
         total += sum(map(_weight, gone.values()))
     return total + sum(map(_weight, made_idle(old, new)))
 
@@ -148,6 +148,12 @@ def _idle(body: Body) -> list[Line]:
         if not unread:
             return idle
         idle += unread
+
+
+def _was_forgotten(line: Line, body: Body) -> bool:
+    """An import of a name that the function uses already."""
+    is_import = line.text.startswith(("import ", "from "))
+    return is_import and any(words(line.text)[-1] in words(own.text) for own in body)
 
 
 def _weight(line: Line) -> int:

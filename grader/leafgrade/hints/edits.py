@@ -117,7 +117,11 @@ class Editor:
             for cost, text in self._variants(function, line, _names_set(body[: at + 1]), is_graft):
                 yield Splice(cost, at, at + 1, (Line(line.depth, text, line.origin),))
 
-        return [(0, in_the_line(False)), (2, of_statements()), (CHEAPEST_GRAFT, in_the_line(True))]
+        return [
+            (0, in_the_line(False)),
+            (2 * bool(at), of_statements()),
+            (CHEAPEST_GRAFT, in_the_line(True)),
+        ]
 
     def _new_variants(
         self, function: int, line: Line, names: Sequence[str], is_graft: bool

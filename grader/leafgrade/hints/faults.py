@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from leafgrade.hint_model import Fault, WrongLine
 from leafgrade.hints.changes import hunks, made_idle
-from leafgrade.hints.lines import Body, Line, without_annotations
+from leafgrade.hints.lines import Body, Line, without_annotations, words
 from leafgrade.hints.parsed_line import differing_parts, label_of, parsed_line, parts_of
 from leafgrade.hints.program import Program, is_placeholder
+from leafgrade.runtime.statements import IMPORTS, bound_name
 
 LONGEST_PART = 80  # characters
 _KINDS: dict[type, Fault] = {ast.Name: "name", ast.Constant: "constant", ast.JoinedStr: "constant"}
@@ -34,7 +35,7 @@ def wrong_lines(program: Program, old: Body, new: Body) -> Iterator[tuple[int, W
                 moved = True
                 yield line.origin, WrongLine(program.line_of(line), _why_moved(added, is_replaced))
         if is_replaced and not any(line.origin for line in gone):
-            yield _beside_a_gap(program, old, hunk.old_start)
+            yield _beside_a_gap(program, old, hunk.old_start, added[0])
     for line in made_idle(old, new):
         yield line.origin, WrongLine(program.line_of(line), "extra")
 
@@ -43,7 +44,12 @@ def _why_moved(added: Body, is_replaced: bool) -> Fault:
     return "unguarded" if is_replaced and added[0].text.startswith("if ") else "placement"
 
 
-def _beside_a_gap(program: Program, body: Body, gap: int) -> tuple[int, WrongLine]:
+def _beside_a_gap(program: Program, body: Body, gap: int, added: Line) -> tuple[int, WrongLine]:
+    if isinstance(tree := parsed_line(added.text).tree, IMPORTS):
+        for line in body:
+            for name in map(bound_name, tree.names):
+                if line.origin and name in words(line.text):
+                    return line.origin, WrongLine(program.line_of(line), "unimported", name)
     if body[gap:] and is_placeholder(line := body[gap]) and line.origin:
         return line.origin, WrongLine(program.line_of(line), "statement")
     line = next(line for line in reversed(body[:gap]) if line.origin)
@@ -112,4 +118,5 @@ def _as_written(program: Program, node: ast.AST) -> str:
         return ""
     line = program.code.lines[node.lineno - 1]
     text = line[node.col_offset : node.end_col_offset].decode(errors="replace")
-    return text if len(text) <= LONGEST_PART else ""
+    is_utf8 = "\ufffd" not in line.decode(errors="replace")  # as the columns assume
+    return text if is_utf8 and len(text) <= LONGEST_PART else ""

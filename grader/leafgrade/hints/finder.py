@@ -13,14 +13,15 @@ from leafgrade.hints.borrowed_edits import Catalogue
 from leafgrade.hints.checks import Checks
 from leafgrade.hints.confirming import confirmed_stages
 from leafgrade.hints.edits import Editor
-from leafgrade.hints.hint import contradicted, hint_of, hint_of_text
+from leafgrade.hints.hint import as_written, contradicted, hint_of, hint_of_text
 from leafgrade.hints.judge import Judge
 from leafgrade.hints.lines import Draft
+from leafgrade.hints.missing_parts import with_every_part
 from leafgrade.hints.names import names_of, with_names_of, with_numbered_names
 from leafgrade.hints.program import Program
 from leafgrade.hints.right_code import Borrower, RightCode
 from leafgrade.hints.search import Search
-from leafgrade.hints.syntax_mends import Reading, readings, with_every_part
+from leafgrade.hints.syntax_mends import Guess, guesses
 from leafgrade.hints.trials import State, Trials
 from leafgrade.model import Result
 from leafgrade.runtime.second_tries import Concessions
@@ -28,6 +29,8 @@ from leafgrade.runtime.student_code import StudentCode
 
 # Larger files get no hints. The largest reference has 500 lines, and none of its functions 30.
 LARGEST_FILE = 300_000  # bytes
+MOST_LINES = 5000
+MOST_FUNCTIONS = 200
 LONGEST_FUNCTION = 300  # statements
 
 
@@ -62,61 +65,61 @@ class Finder:
         if not (program and program.draft):
             return ""
         functions = [(f.name, with_numbered_names(f.body)) for f in program.functions]
-        return hashlib.sha256(repr(functions).encode()).hexdigest()
+        return hashlib.sha256(
+            repr((functions, sorted(program.top_level.items()))).encode()
+        ).hexdigest()
 
     def mend(
         self, runner: Runner, code: StudentCode, result: Result, like: Mend | None = None
     ) -> Mend:
         """`like` is the mend of a file with the same likeness, which is tried first."""
-        reading = self._best_reading(runner, code)
-        program = reading and self._program(reading.code)
-        if not (
-            reading and program and any(map(program.is_the_students, range(len(program.draft))))
-        ):
+        guess = self._best_guess(runner, code)
+        program = guess and self._program(guess.code)
+        if not (guess and program and program.has_own_functions):
             return Mend(Hints(), code)
-        earned = [topic for topic in result.verdicts if topic not in result.lost]
+        earned = before = [topic for topic in result.verdicts if topic not in result.lost]
         concessions: Concessions = frozenset()
-        hints = []
         # An advisory is all that a result shows of the concessions that the file needed.
-        if reading.wrong or result.advisories or result.load_failure:
-            before, (earned, concessions) = earned, self._graded(runner, reading.code)
-            if reading.wrong and (result.load_failure or set(earned) > set(before)):
-                hints.append(hint_of_text(code, reading.code, reading.wrong, earned))
+        if guess.wrong or result.advisories or result.load_failure:
+            earned, concessions = self._graded(runner, guess.code)
 
-        mended, stages = reading.code, like and like.stages
+        stages = _translated(like.stages, program.draft) if like else []
+        proved: list[tuple[Hint, StudentCode]] = []
         if len(earned) < len(self._topics) and not program.is_blank:
-            with runner.session(reading.code, concessions) as session:
+            with runner.session(guess.code, concessions) as session:
                 trials = Trials(session, program, runner.rules.tolerance)
-                proved = []
-                if like and (stages := _translated(like.stages, program.draft)):
-                    proved = list(self._proved(runner, program, trials, stages, earned))
-                if not like or _earned_by([*hints, *dict(proved)]) != _earned_by(like.hints.steps):
+                proved = list(self._proved(runner, program, trials, stages, earned))
+                if not (like and proved and proved[-1][0].earned == like.hints.steps[-1].earned):
                     stages = self._search(runner, program, trials, earned)
                     proved = list(self._proved(runner, program, trials, stages, earned))
-            hints += [hint for hint, _ in proved]
-            mended = proved[-1][1] if proved else mended
+
+        hints = [as_written(hint, code, guess.code) for hint, _ in proved]
+        if guess.wrong and (hints or result.load_failure or set(earned) > set(before)):
+            hints.insert(0, hint_of_text(code, guess.code, guess.wrong, earned))
         found = Hints(tuple(hints), contradicted(hints, result, self._lab.info))
-        return Mend(found, mended, stages or ())
+        return Mend(found, proved[-1][1], stages) if proved else Mend(found, guess.code)
 
     def _program(self, code: StudentCode) -> Program | None:
         try:
-            program = Program(code, self._skeleton) if len(code.text) <= LARGEST_FILE else None
-        except RecursionError:  # an expression of many hundred terms
+            program = None if _is_too_large(code) else Program(code, self._skeleton)
+        except (RecursionError, ValueError):  # code that Python can read, but not write back
             return None
-        is_long = program and any(len(body) > LONGEST_FUNCTION for body in program.draft)
+        lengths = [len(body) for body in program.draft] if program else [0]
+        is_long = max(lengths, default=0) > LONGEST_FUNCTION or len(lengths) > MOST_FUNCTIONS
         return None if is_long else program
 
-    def _best_reading(self, runner: Runner, code: StudentCode) -> Reading | None:
-        def credit(reading: Reading) -> float:
-            with runner.session(reading.code) as session:
-                program = Program(reading.code, self._skeleton)
+    def _best_guess(self, runner: Runner, code: StudentCode) -> Guess | None:
+        def credit(guess: Guess) -> float:
+            with runner.session(guess.code) as session:
+                program = Program(guess.code, self._skeleton)
                 trials = Trials(session, program, runner.rules.tolerance)
                 return sum(trials.credits([program.draft], self._checks.searched)[0])
 
+        parsing = [] if _is_too_large(code) else guesses(code)
         found = [
-            with_every_part(reading, program, self._skeleton, self._reference)
-            for reading in (readings(code) if len(code.text) <= LARGEST_FILE else ())
-            if (program := self._program(reading.code))
+            with_every_part(guess, self._skeleton, self._reference)
+            for guess in parsing
+            if self._program(guess.code)
         ]
         return max(found, key=credit) if found[1:] else next(iter(found), None)
 
@@ -144,16 +147,16 @@ class Finder:
         earned: list[str],
     ) -> Iterator[tuple[Hint, StudentCode]]:
         """A stage is a hint only if real grading, which no search has seen, shows a gain."""
-        before = stages[0]
-        for after in stages[1:]:
+        last = 0
+        for place, after in enumerate(stages[1:], 1):
             trials.end_child()
             mended = program.code_with(after.draft)
             now, _ = self._graded(runner, mended)
             # A true mend can cost a topic that the slip passed by luck, but not many.
             gained, lost = self._worth(set(now) - set(earned)), self._worth(set(earned) - set(now))
             if gained and gained >= 2 * lost:
-                yield hint_of(program, trials, before, after, now), mended
-                before, earned = after, now
+                yield hint_of(program, trials, stages[last], after, now), mended
+                last, earned = place, now
 
     def _worth(self, topics: set[str]) -> float:
         return sum(topic.points for topic in self._lab.info.topics if topic.id in topics)
@@ -169,5 +172,5 @@ def _translated(stages: Sequence[State], own: Draft) -> list[State]:
     ]
 
 
-def _earned_by(hints: Sequence[Hint]) -> list[set[str]]:
-    return [set(hint.earned) for hint in hints]
+def _is_too_large(code: StudentCode) -> bool:
+    return len(code.text) > LARGEST_FILE or len(code.lines) > MOST_LINES

@@ -43,7 +43,7 @@ LOOKALIKES = [
     "list tuple set sorted reversed",
     "sort argsort",
 ]
-ARGUMENTS = ["keepdims=True", "axis=0", "axis=1", "axis=-1", "ddof=1", "reverse=True", "None"]
+ARGUMENTS = ["keepdims=True", "axis=0", "axis=1", "axis=-1", "ddof=1", "reverse=True", "None", "0"]
 _SIGNS: dict[type, str] = {
     ast.Add: "+",
     ast.Sub: "-",
@@ -80,6 +80,10 @@ def general_variants(line: ParsedLine, names: Sequence[str], known: Vocabulary) 
     for node in line.values:
         for cost, text in _around(line, node):
             yield cost, line.with_part(node, text)
+    for node in line.values:
+        if isinstance(node, ast.Name) and node.id in names:
+            indexes = [name for name in known.counters if name in names and name != node.id]
+            yield from ((4, line.with_part(node, f"{node.id}[{index}]")) for index in indexes)
     used = [name for name in dict.fromkeys(words(line.text)) if name in names]
     for one, other in combinations(used, 2):
         yield 3 + _disorder(other, one), renamed(line.text, {one: other, other: one})
@@ -161,6 +165,11 @@ def _of_expression(
             own, other = (" and ", " or ") if isinstance(operator, ast.And) else (" or ", " and ")
             yield 2, other.join(map(operand, values))
             yield 3.5, own.join(map(operand, reversed(values)))
+            if isinstance(first := values[0], ast.Compare) and not isinstance(
+                values[-1], ast.Compare
+            ):
+                options = map(of, [first.comparators[0], *values[1:]])  # as in `x == 1 or 2`
+                yield 1, f"{operand(first.left)} in ({', '.join(options)})"
             for left_out in values:
                 yield 3, own.join(operand(value) for value in values if value is not left_out)
         case ast.UnaryOp(op=operator, operand=inner):
@@ -268,7 +277,7 @@ def _of_name(
     if not is_local:
         yield from ((2.5, other) for other in _others(name, LOOKALIKES) if known.is_defined(other))
         yield from ((_by_spelling(name, other, 4), other) for other in known.outer_names)
-    if is_unknown and names:
+    if names and (is_unknown or f".{name}" in known.attributes):
         yield 2, f"{names[0]}.{name}"  # a forgotten `self.`
 
 
@@ -333,6 +342,7 @@ def _around(line: ParsedLine, node: ast.expr) -> Variants:
     if getattr(parent, "test", None) is node or isinstance(parent, ast.BoolOp):
         yield 2.5, f"not {text}"
         yield 3, f"{text} is not None"
+        yield 4, f"not {text}.empty()"
     elif not isinstance(parent, ast.Attribute):
         is_bound = isinstance(parent, ast.Slice | ast.Subscript) or "range(" in line.text
         yield from ((3 if is_bound else 5, f"{text} {step}") for step in ("+ 1", "- 1"))

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from leafgrade.hint_model import Hint, Hints, WrongLine
 from leafgrade.hints.changes import changed_functions, lines_touched, rewritten
 from leafgrade.hints.faults import wrong_lines
@@ -12,6 +14,8 @@ from leafgrade.hints.program import Program
 from leafgrade.hints.trials import State, Trials
 from leafgrade.model import LabInfo, Result
 from leafgrade.runtime.student_code import StudentCode
+
+_OF_FUNCTIONS = ("first-wrong", "rewrite", "unwritten", "unimported")  # their part is a name
 
 
 def hint_of(
@@ -51,12 +55,25 @@ def hint_of(
 def hint_of_text(
     old: StudentCode, new: StudentCode, wrong: Sequence[WrongLine], earned: Sequence[str]
 ) -> Hint:
-    """For the mends that let a file run at all."""
-    lines, diff = {line.line: line for line in wrong}, []
-    for number in lines:
-        before, after = (code.lines[number - 1].decode(errors="replace") for code in (old, new))
-        diff += [f"@@ {old.place(number)}", f"-{before}", f"+{after}"]
-    return Hint(tuple(lines.values()), tuple(earned), "\n".join(diff), len(lines))
+    """For the mends that let a file run at all. Those of its layout can touch further lines."""
+    diff = []
+    for number, (before, after) in enumerate(zip(old.lines, new.lines), 1):
+        if before != after:
+            diff += [f"@@ {old.place(number)}".encode(), b"-" + before, b"+" + after]
+    lines = {line.line: line for line in wrong}
+    text = b"\n".join(diff).decode(errors="replace")
+    return Hint(tuple(lines.values()), tuple(earned), text, len(lines))
+
+
+def as_written(hint: Hint, own: StudentCode, guessed: StudentCode) -> Hint:
+    """A line that we changed to make the file run is not the student's to be quoted."""
+    lines = (
+        wrong
+        if own.line(wrong.line) == guessed.line(wrong.line) or wrong.fault in _OF_FUNCTIONS
+        else replace(wrong, part="")
+        for wrong in hint.lines
+    )
+    return replace(hint, lines=tuple(lines))
 
 
 def contradicted(hints: Sequence[Hint], result: Result, lab: LabInfo) -> tuple[str, ...]:

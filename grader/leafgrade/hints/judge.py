@@ -1,5 +1,6 @@
 """Picks among drafts with as few runs as will tell them apart."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
@@ -18,20 +19,24 @@ class Judge:
         self._refusals: dict[Check, int] = {}  # a case that has refused one draft will refuse more
 
     def gains(self, state: State, drafts: Sequence[Draft]) -> dict[int, float]:
-        """Of the most promising drafts, by place. None of them breaks a case that passed."""
-        checks = self._telling_first(state, _moved(state, drafts))
-        gains = dict.fromkeys(range(len(drafts)), 0.0)
+        """Of the most promising drafts, by place.
+
+        None breaks a topic that passed. In one that is lost, a few cases may have passed by luck.
+        """
+        checks, lost = self._telling_first(state, _moved(state, drafts)), state.lost_topics
+        gains, broken = dict.fromkeys(range(len(drafts)), 0.0), Counter[int]()
         for heat, going_on in _heats(checks):
+            before = [state.runs[check].credit for check in heat]
             credits = self.trials.credits([drafts[place] for place in gains], heat)
             for place, row in zip(list(gains), credits):
-                before = [state.runs[check].credit for check in heat]
+                failed = [check for check, old, new in zip(heat, before, row) if new < old == 1]
                 gains[place] += sum(row) - sum(before)
-                if self._is_refused(
-                    [c for c, old, new in zip(heat, before, row) if new < old == 1]
-                ):
+                broken[place] += len(failed)
+                is_luck = all(check.topic in lost for check in failed)
+                if self._is_refused(failed) and not (is_luck and broken[place] <= 1 + gains[place]):
                     del gains[place]
             gains = {p: gains[p] for p in sorted(gains, key=lambda p: -gains[p])[:going_on]}
-        return {place: gain for place, gain in gains.items() if gain >= LEAST_GAIN}
+        return {p: gain for p, gain in gains.items() if gain >= LEAST_GAIN + 2 * broken[p]}
 
     def first_that_passes(
         self, state: State, drafts: Sequence[Draft], goal: Sequence[Check]
@@ -48,12 +53,8 @@ class Judge:
         return next(iter(left), None), set(range(len(drafts))).difference(left)
 
     def after(self, state: State, draft: Draft) -> State:
-        moved = _moved(state, [draft])
-        again = self.trials.state(draft, moved)
-        runs = state.runs | {
-            check: again.runs.get(check, state.runs[check].unreached) for check in moved
-        }
-        return State(draft, runs)
+        again = self.trials.state(draft, _moved(state, [draft]))
+        return State(draft, state.runs | again.runs)
 
     def suspect(self, checks: Sequence[Check]) -> None:
         """These are likely to refuse a draft."""

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 _STRING = r"""[a-z]{0,2}(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _WORD = re.compile(rf"{_STRING}|\d[\w.]*(?:(?<=e)[-+]\d+)?|\.?\w+|[-+*/%@<>=!&|^~]+|[\[{{]")
 _IN_BRACES = re.compile(r"\{[^{}]*\}")
-CONTINUATIONS = ("elif ", "else:", "except", "finally:")
+CONTINUATIONS = ("elif ", "else:", "except ", "except:", "finally:", "case ")
 EXITS = ("return", "raise", "break", "continue")
 
 
@@ -46,6 +46,10 @@ def flattened(node: ast.stmt, depth: int = 0) -> Iterator[tuple[int, str, ast.AS
         return
     yield depth, _heading(node), node
     yield from block(getattr(node, "body", []))
+    for case in getattr(node, "cases", []):
+        guard = f" if {ast.unparse(case.guard)}" if case.guard else ""
+        yield depth + 1, f"case {ast.unparse(case.pattern)}{guard}:", case.pattern
+        yield from (line for inner in case.body for line in flattened(inner, depth + 2))
     for handler in getattr(node, "handlers", []):
         yield depth, _heading(handler), handler
         yield from block(handler.body)
@@ -64,12 +68,12 @@ def _is_split(node: ast.stmt, depth: int) -> bool:
     """Rarer blocks, such as a class inside a function, stay whole."""
     if isinstance(node, ast.FunctionDef):
         return not (depth and node.decorator_list)
-    return isinstance(node, ast.If | ast.For | ast.While | ast.With | ast.Try)
+    return isinstance(node, ast.If | ast.For | ast.While | ast.With | ast.Try | ast.Match)
 
 
 def _heading(node: ast.stmt | ast.ExceptHandler) -> str:
     bare = copy.copy(without_annotations(node))
-    vars(bare).update(body=[], orelse=[], handlers=[], finalbody=[], decorator_list=[])
+    vars(bare).update(body=[], orelse=[], handlers=[], finalbody=[], cases=[], decorator_list=[])
     return ast.unparse(bare).strip()
 
 

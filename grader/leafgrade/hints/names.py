@@ -47,7 +47,8 @@ class Names:
     @cached_property
     def shorthands(self) -> dict[str, str]:
         """The variables that only stand for their meanings: they are set once, and not changed."""
-        changed = {words(line.text)[0] for line in self.body if _changes_in_place(line.text)}
+        changing = (line.text for line in self.body if _changes_in_place(line.text))
+        changed = {word for text in changing for word in words(text)[:1]}
         return {
             name: meaning
             for name, meaning in self.meanings.items()

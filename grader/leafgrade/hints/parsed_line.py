@@ -1,6 +1,7 @@
 """One line with its tree, so that a part of it can be cut out or replaced as text."""
 
 import ast
+import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -14,6 +15,8 @@ class ParsedLine:
         """One that cannot stand alone, such as `else:`, has a tree with no parts."""
         self.text, self._bytes = text, text.encode()  # a node's columns count bytes
         alone = f"if  {text[4:]}" if text.startswith("elif ") else text
+        if guarded := re.match(r"case .*? if ", text):  # only its guard can be edited
+            alone = "if".ljust(len(guarded[0].encode())) + text[guarded.end() :]
         try:
             source = f"{alone} pass" if text.endswith(":") else alone
             self.tree = ast.parse("pass" if "\n" in text else source).body[0]
@@ -100,7 +103,7 @@ def parsed_line(text: str) -> ParsedLine:
 def respelled(text: str) -> str:
     """As `flattened` spells it, with no needless brackets."""
     tree = parsed_line(text).tree
-    if isinstance(tree, ast.Pass):
+    if isinstance(tree, ast.Pass) or text.startswith("case "):
         return text
     first = ast.unparse(tree).strip().partition("\n")[0]
     return f"el{first}" if text.startswith("elif ") else first

@@ -36,7 +36,7 @@ def reaching(line: Line, number: int) -> str:
     mark, code = f"{REACH}({number})", _counting(line.depth, line.text)
     if line.text.startswith("elif "):
         return _counting(line.depth, f"elif {mark} or ({line.text[5:-1]}):")
-    if not line.depth or line.text.startswith(CONTINUATIONS):
+    if not line.depth or (line.is_heading and line.text.startswith(CONTINUATIONS)):
         return f"{code}\n{_margin(line.depth + 1)}{mark}"
     return f"{_margin(line.depth)}{mark}\n{code}"
 
@@ -66,7 +66,7 @@ def noting(line: Line, number: int) -> str:
 @lru_cache(maxsize=1 << 12)
 def _counting(depth: int, text: str) -> str:
     code = _margin(depth) + text.replace("\n", "\n" + _margin(depth))
-    if not text.endswith(":"):
+    if not text.endswith(":") or text.startswith("match "):
         return code
     return f"{code}\n{_margin(depth + 1)}{f'{STEP}()' if _MAY_NOT_END.match(text) else 'pass'}"
 

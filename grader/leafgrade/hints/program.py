@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import re
+import tokenize
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,7 +38,8 @@ class Program:
         """Functions that stand as the skeleton has them are left out, unless they are blank."""
         self.code = code
         self.functions: list[Function] = []
-        self.defined: set[str] = set()  # at the top level, and methods as "Class.method"
+        # Classes and functions at the top level, and methods as "Class.method".
+        self.defined: dict[str, ast.ClassDef | ast.FunctionDef] = {}
         self.top_level: dict[str, str] = {}  # the import or assignment behind each other name
         self.nodes: list[ast.AST] = [ast.Pass()]  # by origin
         self.all_lines: list[str] = []  # those of given functions too
@@ -54,18 +56,18 @@ class Program:
         elif owner:
             return
         elif isinstance(node, ast.ClassDef):
-            self.defined.add(node.name)
+            self.defined[node.name] = node
             for statement in node.body:
                 self._read(statement, node.name)
         elif isinstance(node, IMPORTS):
             self.top_level |= dict.fromkeys(map(bound_name, node.names), ast.unparse(node))
         elif isinstance(node, ast.Assign | ast.AnnAssign):
             ((_, text, _),) = flattened(node)
-            self.top_level[words(text)[0]] = text
+            self.top_level |= dict.fromkeys(words(text)[:1], text)
 
     def _read_function(self, node: ast.FunctionDef, owner: str) -> None:
         name = f"{owner}.{node.name}" if owner else node.name
-        self.defined.add(name)
+        self.defined[name] = node
         lines = list(flattened(node))
         body = tuple(Line(d, text, len(self.nodes) + n) for n, (d, text, _) in enumerate(lines))
         self.all_lines += [line.text for line in body]
@@ -110,6 +112,10 @@ class Program:
     def is_blank(self) -> bool:
         return all(map(self.is_unwritten, range(len(self.draft))))
 
+    @property
+    def has_own_functions(self) -> bool:
+        return any(map(self.is_the_students, range(len(self.draft))))
+
     def is_the_students(self, function: int) -> bool:
         piece, _ = self.code.locate(self.functions[function].node.lineno)
         return not piece.text.startswith(STAND_INS.encode())
@@ -134,9 +140,13 @@ class Program:
             for function, body in reversed(list(self._changed(draft))):
                 start = function.node.lineno - first_line
                 if self.code.locate(function.node.lineno)[0] is piece:
-                    margin = lines[start][: function.node.col_offset].decode()
+                    encoding, _ = tokenize.detect_encoding(iter(lines).__next__)
+                    margin = re.sub(rb"[^ \t].*", b"", lines[start].lstrip(b"\f")).decode()
                     end = (function.node.end_lineno or 0) - first_line + 1
-                    lines[start:end] = [text.encode() for text in as_source(body, margin)]
+                    lines[start:end] = [
+                        text.encode(encoding.removesuffix("-sig"), "backslashreplace")
+                        for text in as_source(body, margin)
+                    ]
             pieces.append(piece._replace(text=b"\n".join([*lines, b""])))
         return StudentCode(pieces, self.code.own_name)
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from leafgrade.hints.lines import CONTINUATIONS, Body, Line, block_end, shifted, words
 from leafgrade.hints.vocabulary import Vocabulary
 
+SURE = -8  # a cost below that of any other edit
+
 
 class Splice(NamedTuple):
     """New lines in place of those from `start` up to `end`."""
@@ -69,6 +71,8 @@ def additions(body: Body, at: int, names: Sequence[str], known: Vocabulary) -> I
             cost = 5 - 2 * is_in_place + 2 * (block[-1].text in present) + len(block) / 3
             for depth in range(min(shallowest, deepest), deepest + 1):
                 yield Splice(cost, at + 1, at + 1, shifted(block, depth))
+    if not at:
+        yield from (Splice(SURE, 1, 1, (Line(1, text),)) for text in known.missing_imports)
     for method in known.actions:
         for name in names:
             new = Line(max(deepest, 1), f"{name}{method}()")

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from leafgrade.hints.checks import Check
-from leafgrade.hints.lines import Draft
+from leafgrade.hints.lines import CONTINUATIONS, Draft, block_end
 from leafgrade.hints.parsed_line import parsed_line
 from leafgrade.hints.program import Program, is_placeholder
 from leafgrade.hints.trials import Place, State
@@ -29,9 +29,12 @@ def suspects(program: Program, state: State, target: Check) -> dict[Place, float
         cost += COST_OF_GIVEN_CODE * (body[at].text in program.given_lines(function))
         cost -= BONUS_AT_A_CRASH * _nearness_to_crash(state.draft, (function, at), run.crash)
         costs[function, at] = cost - BONUS_AT_A_BLANK * is_placeholder(body[at])
-        # An `else` that did not run may be the trouble, as may a line after an early return.
+        # A line that did not run may be the trouble: one after an early return, or an `else`.
         for later in range(at + 1, min(at + 3, len(body))):
-            costs[function, later] = cost + COST_OF_NOT_RUNNING * (not body[later].is_heading)
+            costs[function, later] = cost + COST_OF_NOT_RUNNING
+        for later in range(at + 1, block_end(body, at, whole=True) if at else 0):
+            if body[later].text.startswith(CONTINUATIONS):
+                costs[function, later] = cost
     return costs
 
 

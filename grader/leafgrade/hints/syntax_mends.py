@@ -1,20 +1,18 @@
-"""Mends that must come before any can be tried: of syntax, and of the names of functions."""
+"""Mends a file that does not parse, since no other edit can be tried before that."""
 
-import difflib
 import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from leafgrade.hint_model import WrongLine
-from leafgrade.hints.lines import as_source
-from leafgrade.hints.program import STAND_INS, Program
 from leafgrade.runtime.failures import STUDENT_FILE, CannotRun, Failure
 from leafgrade.runtime.statements import parsed, statements_of
-from leafgrade.runtime.student_code import Piece, StudentCode
+from leafgrade.runtime.student_code import StudentCode
 
 MOST_ERRORS = 8
-MOST_READINGS = 12
+MOST_GUESSES = 12
+LONGEST_MENDED = 300  # characters in a line
 MOST_PARSED = 3_000_000  # bytes, over all the mends of one error
 _LOOKALIKES = str.maketrans(
     "\u201c\u201d\u2018\u2019\u2013\u2212\u00a0\u00d7", "\"\"''-- *", "\u200b"
@@ -40,26 +38,26 @@ _SWAPS = [
 _PIECE = re.compile(r"\w+|\S")
 
 
-class Reading(NamedTuple):
+class Guess(NamedTuple):
     """The file with lines changed so that it runs. Every line keeps its number."""
 
     code: StudentCode
     wrong: tuple[WrongLine, ...] = ()
 
 
-def readings(code: StudentCode) -> list[Reading]:
+def guesses(code: StudentCode) -> list[Guess]:
     """The ways in which the file may have been meant; none if no small change makes it parse."""
-    reading = Reading(code)
+    guess = Guess(code)
     for _ in range(MOST_ERRORS):
-        error = _first_error(reading.code)
+        error = _first_error(guess.code)
         if not (error and error.line):
-            return [] if error else [reading]
+            return [] if error else [guess]
         for mends in (_mends, _without_the_line):
-            whole, further = _tried(reading, error.line, mends(reading.code, error))
+            whole, further = _tried(guess, error.line, mends(guess.code, error))
             if whole:
                 return whole
             if further:
-                reading = further
+                guess = further
                 break
         else:
             break
@@ -67,46 +65,20 @@ def readings(code: StudentCode) -> list[Reading]:
 
 
 def _tried(
-    reading: Reading, error_line: int, mends: Iterator[tuple[int, StudentCode]]
-) -> tuple[list[Reading], Reading | None]:
+    guess: Guess, error_line: int, mends: Iterator[tuple[int, StudentCode]]
+) -> tuple[list[Guess], Guess | None]:
     """The mends that parse, and the one that gets furthest among those that do not."""
-    whole: dict[str, Reading] = {}
+    whole: dict[bytes, Guess] = {}
     furthest = None
-    for number, mended in islice(mends, MOST_PARSED // len(reading.code.text)):
-        option = Reading(mended, (*reading.wrong, WrongLine(number, "syntax")))
+    for number, mended in islice(mends, MOST_PARSED // len(guess.code.text)):
+        option = Guess(mended, (*guess.wrong, WrongLine(number, "syntax")))
         if not (later := _first_error(mended)):
-            whole.setdefault(_meaning(mended), option)
+            whole.setdefault(mended.text, option)
         elif later.line and later.line > error_line:
             furthest, error_line = option, later.line
-        if len(whole) == MOST_READINGS:
+        if len(whole) == MOST_GUESSES:
             break
     return list(whole.values()), furthest
-
-
-def with_every_part(
-    reading: Reading, program: Program, skeleton: Program, reference: Program
-) -> Reading:
-    """A function that is misspelt gets its name, and one that is absent a blank stand-in."""
-    code, wrong = reading
-    blanks = []
-    strays = {f.name: f for f in program.functions if f.name not in reference.defined}
-    for name in reference.by_name:
-        if name in program.defined:
-            continue
-        for near in difflib.get_close_matches(name, strays, 1, cutoff=0.9):
-            stray, short = strays.pop(near).node, name.rpartition(".")[2]
-            if code.text.count(stray.name.encode() + b"(") == 1:  # or the student calls it so
-                text = _line(code, stray.lineno).replace(stray.name, short, 1)
-                code = _with_line(code, stray.lineno, text)
-                wrong += (WrongLine(stray.lineno, "misnamed", stray.name),)
-                break
-        else:
-            if name in skeleton.by_name and "." not in name and name not in program.top_level:
-                blanks += as_source(skeleton.by_name[name].body)
-    if blanks:
-        stand_ins = Piece("", 0, "\n".join([STAND_INS, *blanks]).encode())
-        code = StudentCode([*code.pieces, stand_ins], code.own_name)
-    return Reading(code, wrong)
 
 
 def _first_error(code: StudentCode) -> Failure | None:
@@ -121,10 +93,6 @@ def _first_error(code: StudentCode) -> Failure | None:
     return None
 
 
-def _meaning(code: StudentCode) -> str:
-    return repr([function.body for function in Program(code).functions])
-
-
 def _mends(code: StudentCode, error: Failure) -> Iterator[tuple[int, StudentCode]]:
     """Python often blames the line after the one that is wrong."""
     blamed = error.line or 1
@@ -133,19 +101,20 @@ def _mends(code: StudentCode, error: Failure) -> Iterator[tuple[int, StudentCode
             pieces = [piece._replace(text=piece.text.expandtabs(width)) for piece in code.pieces]
             yield blamed, StudentCode(pieces, code.own_name)
     above = [n for n in range(blamed - 1, 0, -1) if code.line(n)[:1] not in ("", "#")]
-    margins = [_margin(_line(code, number)) for number in above[:30]]
+    margins = [_margin(line_text(code, number)) for number in above[:30]]
     for edits in (_likely, _any_sign):
         for number in [blamed, *above[:1]]:
-            for text in dict.fromkeys(edits(_line(code, number), margins)):
-                yield number, _with_line(code, number, text)
+            line = line_text(code, number)
+            for text in dict.fromkeys(edits(line, margins)) if len(line) <= LONGEST_MENDED else ():
+                yield number, with_line(code, number, text)
 
 
 def _without_the_line(code: StudentCode, error: Failure) -> Iterator[tuple[int, StudentCode]]:
     """The last resort. The search may then find what should stand there."""
     number = error.line or 1
-    margin = _margin(_line(code, number))
+    margin = _margin(line_text(code, number))
     for text in ("pass", "if True:", "#"):
-        yield number, _with_line(code, number, margin + text)
+        yield number, with_line(code, number, margin + text)
 
 
 def _likely(line: str, margins: list[str]) -> Iterator[str]:
@@ -174,11 +143,11 @@ def _margin(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def _line(code: StudentCode, number: int) -> str:
+def line_text(code: StudentCode, number: int) -> str:
     return code.lines[number - 1].decode(errors="replace")
 
 
-def _with_line(code: StudentCode, number: int, text: str) -> StudentCode:
+def with_line(code: StudentCode, number: int, text: str) -> StudentCode:
     holder, line = code.locate(number)
     lines = holder.text.splitlines()
     lines[line - 1 : line] = [text.encode()]

@@ -4,16 +4,17 @@ A draft may hold a piece of the answer, so no text or value from it may reach a 
 """
 
 import re
+import time
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from statistics import median_low
 from typing import Any, NamedTuple
 
+from leafgrade.grading.wrong_solutions import is_alike
 from leafgrade.hints.checks import Check
 from leafgrade.hints.lines import Draft, distance, words
 from leafgrade.hints.probed_code import Probe, counting, noting, reaching, watched
 from leafgrade.hints.program import Program
-from leafgrade.runtime.comparison import agrees
 from leafgrade.sandbox.patching import is_costly
 from leafgrade.sandbox.protocol import Reply, Trial
 from leafgrade.sandbox.session import Session
@@ -23,7 +24,9 @@ FEWEST_STEPS = 300
 # Work is counted, not timed, so that a slow machine finds the same hints. Compiling a draft is 1.
 WORK_OF_A_CASE = 0.5
 WORK_OF_A_STEP = 0.005
-WORK_OF_A_STOP = 600  # a hang, or running out of memory
+WORK_OF_A_STOP = 1200  # a hang, or running out of memory
+MOST_WORK = 25_000  # for one file
+MOST_SECONDS = 120  # for one whose cases are so slow that it would hold up the class
 MOST_STOPS = 4  # in one request
 GETS_FURTHER = 0.01  # the credit for getting past the line that crashed
 A_CRASH = "a crash"  # in place of a value
@@ -39,12 +42,7 @@ class Run(NamedTuple):
     places: frozenset[Place]
     functions: frozenset[int]
     crash: Place | None
-    steps: int | None  # None unless it finished
-
-    @property
-    def unreached(self) -> "Run":
-        """The same case, when one before it never ended."""
-        return Run(0, frozenset(), self.functions, None, None)
+    steps: int  # 0 if it never ends
 
 
 class State(NamedTuple):
@@ -60,6 +58,10 @@ class State(NamedTuple):
         return [check for check, run in self.runs.items() if run.credit == 1]
 
     @property
+    def credit(self) -> float:
+        return sum(run.credit for run in self.runs.values())
+
+    @property
     def lost_topics(self) -> set[str]:
         return {check.topic for check in self.failing}
 
@@ -72,10 +74,15 @@ class State(NamedTuple):
 
 class Trials:
     def __init__(self, session: Session, program: Program, tolerance: float) -> None:
-        self.work = 0.0
+        self._work, self._started = 0.0, time.monotonic()
         self._session, self._program, self._tolerance = session, program, tolerance
         self._seconds = session.seconds
         self._most_steps = int(STEPS_A_SECOND * max(session.seconds, 1))
+
+    @property
+    def share_used(self) -> float:
+        """Of the file's allowance. The search ends at 1, and what it found is then worked on."""
+        return max(self._work / MOST_WORK, (time.monotonic() - self._started) / MOST_SECONDS)
 
     def end_child(self) -> None:
         """So that the runner is free. The next trial starts a new one."""
@@ -83,10 +90,10 @@ class Trials:
 
     def first_look(self, state: State, drafts: Sequence[Draft], check: Check) -> list[float]:
         """Each draft's credit for one case, under tight limits, as many will never end."""
-        usual = state.runs[check].steps
-        if usual is None:  # it crashes, so the cases that finish are the only measure
-            usual = median_low([r.steps for r in state.runs.values() if r.steps is not None] or [0])
-        steps = FEWEST_STEPS + 5 * usual
+        # A case that crashes has more steps to go, and others are the only measure of those.
+        usual = median_low(run.steps for run in state.runs.values())
+        run = state.runs[check]
+        steps = FEWEST_STEPS + 5 * (run.steps + usual * bool(run.crash))
         self._session.seconds = self._seconds / 8
         own, *replies = self._replies([state.draft, *drafts], [check], steps)
         return [
@@ -99,7 +106,7 @@ class Trials:
         self._session.seconds = self._seconds / 2
         replies = self._replies([state.draft, *drafts], [check], self._most_steps)
         own, *others = ([r.values, [c.message for c in r.crashes.values()]] for r in replies)
-        return [_is_same(other, own, self._tolerance) for other in others]
+        return [is_alike(other, own, self._tolerance) for other in others]
 
     def credits(self, drafts: Sequence[Draft], checks: Sequence[Check]) -> list[list[float]]:
         self._session.seconds = self._seconds * max(1, len(checks) / 12) / 2
@@ -115,7 +122,6 @@ class Trials:
         return self._run([Trial(each, cases) for each in patches])
 
     def state(self, draft: Draft, checks: Sequence[Check]) -> State:
-        """A case that was not reached, as after one that never ends, is left out."""
         patches, places = self._watched(draft, reaching)
         by_topic = sorted(checks, key=lambda check: check.topic)
         topics = [list(group) for _, group in groupby(by_topic, key=lambda check: check.topic)]
@@ -130,12 +136,14 @@ class Trials:
                     reached,
                     frozenset(function for function, _ in reached),
                     places.get(crash.line or 0) if crash else None,
-                    None if crash else max(0, min(trace.steps, self._most_steps)),
+                    0 if crash and is_costly(crash) else max(0, min(trace.steps, self._most_steps)),
                 )
-            if not reply.traces:  # it hung or died, and could not say where
-                everywhere = frozenset(places.values())
-                runs[topic[0]] = Run(0, everywhere, frozenset(range(len(draft))), None, None)
-        return State(draft, {check: runs[check] for check in checks if check in runs})
+            # The rest were not reached, after one that hung or never ended. They fail as it does.
+            last = Run(0, frozenset(places.values()), frozenset(range(len(draft))), None, 0)
+            if reply.traces:
+                last = runs[topic[: len(reply.traces)][-1]]._replace(credit=0)
+            runs |= dict.fromkeys(topic[len(reply.traces) :], last)
+        return State(draft, {check: runs[check] for check in checks})
 
     def first_wrong(self, draft: Draft, mended: Draft, check: Check) -> Iterator[Place]:
         """The lines, as they run, with a value that the mended draft shows to be wrong.
@@ -149,12 +157,12 @@ class Trials:
             line = draft[function][at]
             is_judged = value == A_CRASH or _HANDS_ON.match(line.text)
             if (twin := twins.get(line.origin)) and twin != line.text:
-                is_judged = is_judged or 2 * distance(line.text, twin) < len(words(twin))
+                is_judged = is_judged or 3 * distance(line.text, twin) <= len(words(twin))
             if line.is_heading:  # any condition is true somewhere
                 due = [v for (f, n), v in right if mended[f][n].origin == line.origin]
             else:
                 due = [v for _, v in right]
-            if is_judged and not any(_is_same(value, other, self._tolerance) for other in due):
+            if is_judged and not any(is_alike(value, other, self._tolerance) for other in due):
                 yield function, at
 
     def _values(self, draft: Draft, check: Check) -> list[tuple[Place, Any]]:
@@ -179,17 +187,19 @@ class Trials:
         return patches, places
 
     def _run(self, trials: list[Trial]) -> list[Reply]:
-        """After a few that hang, the rest are not run, and earn nothing."""
+        """After a few that hang, or twice the allowance, the rest are not run, and earn nothing."""
         replies, stops = [Reply()] * len(trials), 0
+        if self.share_used > 2:
+            return replies
         for number, reply in enumerate(self._session.run([tuple(trial) for trial in trials])):
             replies[number], cases = reply, trials[number].cases
-            self.work += 1 + WORK_OF_A_CASE * min(len(reply.values), len(cases))
+            self._work += 1 + WORK_OF_A_CASE * min(len(reply.values), len(cases))
             if any(at < 0 or c.verdict == "out-of-memory" for at, c in reply.crashes.items()):
-                self.work += WORK_OF_A_STOP
+                self._work += WORK_OF_A_STOP
                 stops += 1
             elif any(map(is_costly, reply.crashes.values())):
-                self.work += WORK_OF_A_STEP * cases[0][1]
-            if stops == MOST_STOPS:
+                self._work += WORK_OF_A_STEP * cases[0][1]
+            if stops == MOST_STOPS or self.share_used > 2:
                 self._session.end_child()
                 break
         return replies
@@ -205,7 +215,3 @@ def _gets_further(before: Reply, after: Reply) -> bool:
     if not (old and after.values):
         return False
     return not new or (new.function == old.function and (new.line or 0) > (old.line or 0))
-
-
-def _is_same(one: Any, other: Any, tolerance: float) -> bool:
-    return agrees(one, other, tolerance) or repr(one) == repr(other)  # the text matches NaN

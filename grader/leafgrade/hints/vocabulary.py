@@ -2,7 +2,14 @@
 
 import ast
 import builtins
+import collections
+import copy
+import functools
+import heapq
+import itertools
+import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
@@ -135,6 +142,26 @@ class Vocabulary:
         return blocks
 
     @cached_property
+    def counters(self) -> list[str]:
+        loops = (re.match(r"for (\w+) in range\(", line.text) for line in self._body)
+        return list(dict.fromkeys(loop[1] for loop in loops if loop))
+
+    @cached_property
+    def missing_imports(self) -> list[str]:
+        imports = []
+        for name in dict.fromkeys(
+            n for line in self._body for n in parsed_line(line.text).names_read
+        ):
+            if name not in self._own_names and not self.is_defined(name):
+                theirs = (program.top_level.get(name, "") for program in self.right.programs)
+                imports += [text for text in theirs if text.startswith(("import ", "from "))][:1]
+                imports += [f"import {name}"] * (name in sys.stdlib_module_names)
+                imports += [
+                    f"from {m.__name__} import {name}" for m in _MODULES if hasattr(m, name)
+                ]
+        return imports
+
+    @cached_property
     def actions(self) -> list[str]:
         """The methods that the file calls only for their effect, with no argument."""
         calls = (re.fullmatch(r"\w+(\.\w+)\(\)", text) for text in self._program.all_lines)
@@ -184,6 +211,7 @@ class Vocabulary:
         return _commonest(word for word in everywhere if word[0] == first)
 
 
+_MODULES = collections, copy, functools, heapq, itertools, math  # whose names are used bare
 _BUILT_IN = frozenset(vars(builtins))
 
 

@@ -41,12 +41,13 @@ _WORDS: dict[Fault, tuple[str, str]] = {
     "missing": ("", "A step is missing after this line."),
     "placement": ("", "This statement is in the wrong place, or at the wrong indentation."),
     "unguarded": ("", "This statement should not run in every case."),
+    "unimported": ("{} is used here, but never imported.", ""),
     "first-wrong": (
-        "No small change mends {}: it needs writing anew. This is the first statement in it whose "
-        "value was seen to go wrong.",
+        "No small mend was found for {}, but writing it anew helps. Beside a version that works, "
+        "this is its first statement whose value goes wrong.",
         "",
     ),
-    "rewrite": ("No small change mends {}: it needs writing anew.", ""),
+    "rewrite": ("No small mend was found for {}, but writing it anew helps.", ""),
     "unwritten": ("{} is not written yet.", ""),
 }
 
@@ -75,7 +76,8 @@ class NearMiss(NamedTuple):
 
 def shown_hints(row: Row, points: dict[str, float], code: StudentCode) -> Iterator[ShownHint]:
     score = round(sum(row.topic_scores.values()), 2)
-    for position, hint in enumerate(row.hints.steps if row.hints else ()):
+    has_lost = score < round(sum(points.values()), 2)  # a topic can be worth nothing
+    for position, hint in enumerate(row.hints.steps if row.hints and has_lost else ()):
         lines = [_shown(wrong, code) for wrong in hint.lines]
         absent = [name for name in hint.unwritten if all(w.part != name for w in hint.lines)]
         lines += [_shown(WrongLine(0, "unwritten", name), code) for name in absent]
@@ -86,7 +88,7 @@ def shown_hints(row: Row, points: dict[str, float], code: StudentCode) -> Iterat
 def _worth(before: float, after: float, position: int, lines: int) -> str:
     mending = ("Then mending " if position else "Mending ") + ("these" if lines > 1 else "this")
     if after <= before:
-        return f"{mending} comes first, though alone it gains no points."
+        return f"{mending} gains no points by itself."
     gain = round(after - before, 2)
     points = f"{number(gain)} point{'s' * (gain != 1)}"
     return f"{mending} is worth {points}: from {number(before)} to {number(after)}."

@@ -36,8 +36,8 @@ from leafgrade.sandbox.protocol import (
     NUMBER,
     TIME_IS_UP,
     TOO_MUCH_ON_DISK,
+    LabCode,
     Loaded,
-    Program,
     Reply,
     Request,
     StoppedAt,
@@ -79,21 +79,21 @@ class Child:
             signal.signal(TIME_IS_UP, self._report_line_and_exit)
             # Says that we are ready. From here on, a crash counts as the student's.
             os.write(self._outgoing, NUMBER.pack(os.getpid()))
-            program, pieces, own_name, concessions = self._receive()
+            lab_code, pieces, own_name, concessions = self._receive()
             code = StudentCode([Piece(*piece) for piece in pieces], own_name)
-            self._send(encode(self._first_load(Program(*program), code, concessions)))
+            self._send(encode(self._first_load(LabCode(*lab_code), code, concessions)))
             while True:
                 for request in self._receive():
                     self._send(encode(self._answer(request)))
         finally:
             os._exit(1)
 
-    def _first_load(self, program: Program, code: StudentCode, concessions: Concessions) -> Loaded:
-        self._probes = _module("probes", marshal.loads(program.probes))
-        self._earlier_labs = {name: marshal.loads(lab) for name, lab in program.given.items()}
+    def _first_load(self, lab_code: LabCode, code: StudentCode, concessions: Concessions) -> Loaded:
+        self._probes = _module("probes", marshal.loads(lab_code.probes))
+        self._earlier_labs = {name: marshal.loads(lab) for name, lab in lab_code.given.items()}
         make_concessions(concessions, self._process)
         try:
-            student = Loader(code, Skeleton(*program.skeleton), self._rule, concessions)
+            student = Loader(code, Skeleton(*lab_code.skeleton), self._rule, concessions)
         except CannotRun as error:
             return Loaded(crash_of(error.failure))
         self._student, started = student, time.process_time()

@@ -31,7 +31,7 @@ STEP, REACH, NOTE = "_leafgrade_step", "_leafgrade_reach", "_leafgrade_note"
 FewLines = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=5)]
 
 
-class Program(NamedTuple):
+class LabCode(NamedTuple):
     """What a child needs of a lab. It crosses as a bare tuple: a child cannot import the kit."""
 
     probes: bytes  # marshalled code, as are the given modules

@@ -10,7 +10,7 @@ from leafgrade.runtime.limits import LARGEST_SCRATCH
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.launchers import Launcher
-from leafgrade.sandbox.protocol import Loaded, Program, Reply, Request
+from leafgrade.sandbox.protocol import LabCode, Loaded, Reply, Request
 from leafgrade.sandbox.watch import Stopped, WatchedChild
 
 
@@ -18,7 +18,7 @@ class Session:
     def __init__(
         self,
         launcher: Launcher,
-        program: Program,
+        lab_code: LabCode,
         code: StudentCode,
         seconds: float,
         concessions: Concessions,
@@ -26,7 +26,7 @@ class Session:
         self.seconds = seconds
         self._launcher = launcher
         pieces = [tuple(piece) for piece in code.pieces]  # a child cannot import our types
-        self._first_request = pickle.dumps((tuple(program), pieces, code.own_name, concessions))
+        self._first_request = pickle.dumps((tuple(lab_code), pieces, code.own_name, concessions))
         self._load_seconds = 0.0
         self._child: WatchedChild | None = None
 

@@ -1,8 +1,13 @@
 """Measures diagnosis on the `tensor` solutions that were written without sight of the catalogue.
 
-python grader/benchmarks/diagnosis.py
+python grader/benchmarks/diagnosis.py [--slips]
+
+With --slips, it also lists the causes named for blind slips in every lab, for a reader to judge.
 """
 
+import sys
+
+import blind_files
 import tomllib
 
 from leafgrade.course.course import Course
@@ -30,3 +35,14 @@ for group, labels in tomllib.loads((folder / "labels.toml").read_text()).items()
         print(f"  unexplained: {name}")
     for name, mistake in false:
         print(f"  false: {mistake} in {name}")
+
+if "--slips" in sys.argv:
+    for lab in map(Course(None).lab, Course(None).lab_names()):
+        slips = {str(number): slip for number, slip in enumerate(blind_files.slips(lab), 1)}
+        files = [(number, slip.code) for number, slip in slips.items()]
+        results = dict(grade_all(lab, lab.info.rules, for_own_files(), usable_cores(), files))
+        known = {mistake.id: mistake for mistake in lab.info.mistakes}
+        for number, slip in slips.items():
+            print(f"\n{lab.info.name} {number}, line {slip.line}: {slip.wrong}\n  ({slip.what})")
+            for mistake in map(known.__getitem__, results[number].mistakes):
+                print(f"  named: {mistake.title}. {mistake.explanation}")

@@ -137,6 +137,7 @@ def commands() -> None:
         decision = [files[0].stem, "--score", 1, "--reason", "a benchmark", "--out", "out"]
         override = seconds(run, LEAFGRADE, "override", *decision)
         times = {"grade": graded, "override": override, "export": export, "similar": similar}
+        times["hints"] = seconds(run, LEAFGRADE, "hints", "--out", "out")
         print(f"{size:,} students:", ", ".join(f"{k} {taken:.2f} s" for k, taken in times.items()))
     folder = Path("notebooks")
     folder.mkdir()

@@ -12,9 +12,9 @@ from leafgrade.sandbox.protocol import batch
 
 PROBES = '''
 def call(student, function, arguments):
-    """One call. The course's tests tell a tuple from a list, so this does too."""
+    """One call. The course's tests tell a tuple from a list, and 1 from True, so this does too."""
     result = getattr(student, function)(*arguments)
-    return result if not isinstance(result, (tuple, set)) else "not a list"
+    return [type(result).__name__, result]
 
 def course_test(student, given, text):
     names = {}

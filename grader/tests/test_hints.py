@@ -400,3 +400,16 @@ def test_a_cause_that_the_mend_contradicts_is_dropped(leafgrade, own_course, tmp
     assert [row["causes"] for row in after.values()] == ["no-root", ""]
     assert "takes no root" not in after["false"]["feedback"]
     assert "Wrong result: " in after["false"]["feedback"]
+
+
+def test_fixed_cases_are_all_graded_so_none_is_searched(leafgrade, own_course, tmp_path):
+    topics = own_course / "hidden_tests/points/topics.py"
+    drawn = "p=draw.array([size]).tolist(), q=draw.array([size]).tolist()"
+    topics.write_text(edited(topics.read_text(), {drawn: "p=[0, 0], q=[3, 4]"}))
+    wrong = edited(
+        without_markers((own_course / "reference/points.py").read_text()), {"x - y": "x"}
+    )
+    graded(leafgrade, tmp_path, {"wrong": wrong}, "--course", own_course)
+    assert "Not searched" not in leafgrade("hints", "--out", tmp_path / "out").stdout
+    (row,) = marks(tmp_path / "out").values()
+    assert (row["hint_lines"], row["mended_score"]) == ("", "0")

@@ -49,10 +49,13 @@ class Finder:
         self._lab = lab = runner.lab
         self._topics, self._checks = examiner.topics, Checks(runner)
         self._skeleton = Program(StudentCode.of(lab.info.skeleton.encode()))
-        own = [lab.reference, *dict(lab.solutions(lab.files.right_solutions)).values()]
-        codes = [*(StudentCode.of(source.encode()) for source in own), *right]
-        self._right = RightCode(filter(None, map(self._program, codes)))
-        self._reference = self._right.programs[0]
+        self._reference = Program(StudentCode.of(lab.reference.encode()), self._skeleton)
+        own = (
+            StudentCode.of(text.encode()) for _, text in lab.solutions(lab.files.right_solutions)
+        )
+        self._right = RightCode(
+            [self._reference, *filter(None, map(self._program, [*own, *right]))]
+        )
         names = [names_of(body) for body in self._reference.draft]
         self._catalogue = Catalogue(
             (mistake.edits for mistake in lab.declared.mistakes.values()),
@@ -60,14 +63,13 @@ class Finder:
         )
 
     def likeness(self, code: StudentCode) -> str:
-        """Equal for files whose functions differ only in layout, comments and local names."""
+        """Equal for files whose code differs only in layout, comments and local names."""
         program = self._program(code)
         if not (program and program.draft):
             return ""
         functions = [(f.name, with_numbered_names(f.body)) for f in program.functions]
-        return hashlib.sha256(
-            repr((functions, sorted(program.top_level.items()))).encode()
-        ).hexdigest()
+        text = repr((functions, sorted(program.top_level.items())))
+        return hashlib.sha256(text.encode()).hexdigest()
 
     def mend(
         self, runner: Runner, code: StudentCode, result: Result, like: Mend | None = None

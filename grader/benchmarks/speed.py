@@ -137,8 +137,10 @@ def commands() -> None:
         decision = [files[0].stem, "--score", 1, "--reason", "a benchmark", "--out", "out"]
         override = seconds(run, LEAFGRADE, "override", *decision)
         times = {"grade": graded, "override": override, "export": export, "similar": similar}
-        times["hints"] = seconds(run, LEAFGRADE, "hints", "--out", "out")
         print(f"{size:,} students:", ", ".join(f"{k} {taken:.2f} s" for k, taken in times.items()))
+    for size in (60, 600):
+        grade_cold(written_class(size)[0].parent)
+        print(f"hints for {size}: {seconds(run, LEAFGRADE, 'hints', '--out', 'out'):.2f} s")
     folder = Path("notebooks")
     folder.mkdir()
     for file in written_class(300):

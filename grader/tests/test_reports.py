@@ -54,12 +54,14 @@ def test_marks_csv_has_its_columns_and_plain_numbers():
     lines = rendered()["marks.csv"].splitlines()
     assert lines[0] == (
         "srn,score,max_score,status,mistakes,note,name,raw_score,penalty,"
-        "topic:add,topic:reuse,file,confined,causes,section"
+        "topic:add,topic:reuse,file,confined,causes,section,hint_lines,mended_score"
     )
-    assert lines[1] == "ABSENT,0,10,missing,,,,,0,,,,,,"
-    assert lines[4] == "LATE,9,10,graded,,,,10,1,2.5,7.5,LATE.py,yes,,"
+    assert lines[1] == "ABSENT,0,10,missing,,,,,0,,,,,,,,"
+    assert lines[4] == "LATE,9,10,graded,,,,10,1,2.5,7.5,LATE.py,yes,,,,"
     assert lines[7].startswith("UNDECIDED,,10,needs-review,")
-    assert lines[8] == "WRONG,2.5,10,graded,overwrites stale,,,2.5,0,2.5,0,WRONG.py,yes,overwrites,"
+    assert lines[8] == (
+        "WRONG,2.5,10,graded,overwrites stale,,,2.5,0,2.5,0,WRONG.py,yes,overwrites,,,"
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,3 +7,8 @@ class UserError(Exception):
 
 class MachineFault(UserError):
     """The grader or its machine failed. This never becomes a student's zero."""
+
+
+def cause_of(fault: Exception) -> str:
+    """Short words for a fault that costs one file its turn, even if it is a bug of ours."""
+    return (str(fault) if isinstance(fault, UserError) else repr(fault))[:500]

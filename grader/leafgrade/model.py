@@ -163,6 +163,10 @@ class Result(Struct, frozen=True):
         return bool(self.lost or self.load_failure) and not self.needs_review
 
     @property
+    def awaits_hints(self) -> bool:
+        return self.can_have_hints and self.hints is None
+
+    @property
     def lost(self) -> list[str]:
         """The topics that did not pass."""
         return [topic for topic, verdict in self.verdicts.items() if verdict != "passed"]

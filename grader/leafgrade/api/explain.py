@@ -73,7 +73,8 @@ def explain_mark(srn: str, out: Path, confinement: Confinement) -> tuple[Explana
         if row is None:
             raise UserError(f"{srn} is neither a file nor a row of {out / 'marks.csv'}.")
         code = book.code(row.digest) if row.digest else NO_CODE
-        course, rules, right = book.course, book.assignment.rules, right_files(book)
+        course, rules = book.course, book.assignment.rules
+        right = right_files(book) if row.result and row.result.awaits_hints else []
     failures = {}
     if row.result and (row.result.lost or row.result.load_failure):
         with Runner(Course(course).lab(changes.standings.lab.name), rules, confinement) as runner:

@@ -49,7 +49,7 @@ def hints(
         due = [
             Wrong(digest, book.code(digest), result)
             for digest, row in sorted(rows.items())
-            if (result := row.result) and result.can_have_hints and result.hints is None
+            if (result := row.result) and result.awaits_hints
         ]
         right = right_files(book) if due else []
 
@@ -87,6 +87,6 @@ def with_hints(
     runner: Runner, examiner: Examiner, code: StudentCode, result: Result, right: list[StudentCode]
 ) -> Result:
     """For one file, outside the search of a class."""
-    if not result.can_have_hints or result.hints is not None:
+    if not result.awaits_hints:
         return result
     return result.with_hints(Finder(runner, examiner, right).mend(runner, code, result).hints)

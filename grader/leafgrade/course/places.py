@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from leafgrade.authoring.lab import Mistake
-from leafgrade.course.skeleton import BEGIN, student_parts
+from leafgrade.course.skeleton import BEGIN, functions_of, student_parts
 
 
 class Places:
@@ -14,13 +14,7 @@ class Places:
     def __init__(self, reference: str) -> None:
         self._reference = reference
         self._marked = {line for part in student_parts(reference) for line in part}
-        self._functions: dict[str, ast.FunctionDef] = {}
-        for node in ast.parse(reference).body:
-            if isinstance(node, ast.FunctionDef):
-                self._functions[node.name] = node
-            elif isinstance(node, ast.ClassDef):
-                methods = [inner for inner in node.body if isinstance(inner, ast.FunctionDef)]
-                self._functions |= {f"{node.name}.{method.name}": method for method in methods}
+        self._functions = functions_of(reference)
         self._written = [
             name for name, node in self._functions.items() if self._marked & set(_lines(node))
         ]

@@ -48,16 +48,21 @@ def without_markers(reference: str) -> str:
     return "".join(line for line in lines if line.strip() not in (BEGIN, END))
 
 
-def parts_to_write(reference: str) -> list[str]:
-    """The functions and methods that have a part for the student, such as `Tensor.backward`."""
-    parts = student_parts(reference)
-    functions: dict[str, ast.stmt] = {}
+def functions_of(reference: str) -> dict[str, ast.FunctionDef]:
+    """Its functions and methods, by names such as `Tensor.backward`."""
+    functions: dict[str, ast.FunctionDef] = {}
     for node in ast.parse(reference).body:
         if isinstance(node, ast.ClassDef):
             methods = [inner for inner in node.body if isinstance(inner, ast.FunctionDef)]
             functions |= {f"{node.name}.{method.name}": method for method in methods}
         elif isinstance(node, ast.FunctionDef):
             functions[node.name] = node
+    return functions
+
+
+def parts_to_write(reference: str) -> list[str]:
+    """The functions and methods that have a part for the student."""
+    parts, functions = student_parts(reference), functions_of(reference)
     return [name for name, node in functions.items() if any(_holds(node, p) for p in parts)]
 
 

@@ -47,7 +47,7 @@ class CaseSet:
             return reply
         reply = Reply()
         stops = 0
-        for place, one in enumerate(session.run(self._singles, shared=True)):
+        for place, one in enumerate(session.run(self.singles, shared=True)):
             reply.values.append(one.values[0] if one.values else None)
             reply.crashes.update((place, crash) for crash in one.crashes.values())
             stops += -1 in one.crashes
@@ -96,5 +96,6 @@ class CaseSet:
         return batch([(case.probe, case.inputs) for case in self.cases[:FIRST_FEW]], graded=True)
 
     @cached_property
-    def _singles(self) -> list[bytes]:
+    def singles(self) -> list[bytes]:
+        """Each case as a batch of its own."""
         return [batch([(case.probe, case.inputs)]) for case in self.cases]

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from leafgrade.course.loaded_lab import LoadedLab
-from leafgrade.errors import MachineFault, UserError
+from leafgrade.errors import MachineFault, cause_of
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.pool import Pool
 from leafgrade.grading.runner import Runner
@@ -35,8 +35,7 @@ def grade_all(
             try:
                 return examiner.result(runner, tagged[1])
             except Exception as fault:  # even a bug of ours must cost one row, not the batch
-                cause = str(fault) if isinstance(fault, UserError) else repr(fault)
-                return Result(machine_fault=cause[:500], confined=runner.confined)
+                return Result(machine_fault=cause_of(fault), confined=runner.confined)
 
         unlucky = []
         for tagged, result in pool.each(mark, itertools.chain(first_few, submissions)):

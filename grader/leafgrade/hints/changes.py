@@ -21,10 +21,6 @@ class Hunk(NamedTuple):
     new_start: int
     new_end: int
 
-    @property
-    def line_count(self) -> int:
-        return max(self.old_end - self.old_start, self.new_end - self.new_start)
-
 
 def aligned(old: Body, new: Body) -> Body:
     """`new`, with the origins of the lines of `old` that it is most cheaply made from."""

@@ -9,7 +9,6 @@ from leafgrade.grading.answers import answer
 from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.runner import Runner
 from leafgrade.runtime.comparison import agrees
-from leafgrade.sandbox.protocol import batch
 
 FEWEST_SEARCHED = 48  # drawn cases, over all topics
 FEWEST_FRESH = 120
@@ -19,9 +18,7 @@ class Check:
     """One case. Its answer never leaves the grader's process."""
 
     def __init__(self, topic: str, cases: CaseSet, place: int, tolerance: float) -> None:
-        case = cases.cases[place]
-        self.topic, self.size = topic, case.size
-        self.packed = batch([(case.probe, case.inputs)])
+        self.topic, self.size, self.packed = topic, cases.cases[place].size, cases.singles[place]
         self._cases, self._place, self._tolerance = cases, place, tolerance
 
     def credit(self, got: Any) -> float:

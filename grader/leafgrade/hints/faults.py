@@ -61,7 +61,7 @@ def _changed(program: Program, line: Line, mended: Line) -> WrongLine:
     pairs = [] if line.text == "else:" else list(differing_parts(own, new))
     if not pairs:
         return WrongLine(program.line_of(line), "statement")
-    while len(pairs) > 1 or not hasattr(pairs[0][0], "lineno"):
+    if len(pairs) > 1 or not hasattr(pairs[0][0], "lineno"):
         pairs = [_holding_all(own, new, [old for old, _ in pairs])]
     ((old, right),) = pairs
     if (fault := _of_assignment(own, new)) and isinstance(own, ast.Assign | ast.AugAssign):

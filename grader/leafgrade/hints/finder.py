@@ -56,10 +56,9 @@ class Finder:
         self._right = RightCode(
             [self._reference, *filter(None, map(self._program, [*own, *right]))]
         )
-        names = [names_of(body) for body in self._reference.draft]
         self._catalogue = Catalogue(
             (mistake.edits for mistake in lab.declared.mistakes.values()),
-            {name for each in names for name in (*each.parameters, *each.variables)},
+            {name for body in self._reference.draft for name in names_of(body).all},
         )
 
     def likeness(self, code: StudentCode) -> str:

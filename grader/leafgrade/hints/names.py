@@ -24,6 +24,7 @@ class Names:
         self.parameters = parsed_line(body[0].text).names_set
         self._times_set = Counter(n for line in body for n in parsed_line(line.text).names_set)
         self.variables = [name for name in self._times_set if name not in self.parameters]
+        self.all = [*self.parameters, *self.variables]
         self.words = [word for line in body[1:] for word in (*words(line.text), "\n")]
 
     @cached_property
@@ -128,14 +129,13 @@ def in_own_names(right: Body, own: Body, attributes: Mapping[str, str]) -> Body:
 
 
 def with_numbered_names(body: Body) -> list[tuple[int, str]]:
-    names = names_of(body)
-    numbers = {name: f"_{n}" for n, name in enumerate([*names.parameters, *names.variables])}
+    numbers = {name: f"_{n}" for n, name in enumerate(names_of(body).all)}
     return [(line.depth, renamed(line.text, numbers)) for line in body]
 
 
 def with_names_of(edited: Body, theirs: Body, own: Body) -> Body:
     """An edit of `theirs`, made to `own`, which differs from that only in its names."""
-    old, new = ([*names_of(b).parameters, *names_of(b).variables] for b in (theirs, own))
+    old, new = names_of(theirs).all, names_of(own).all
     chosen = {name: f"{name}_" for name in new} | dict(zip(old, new))
     return tuple(line._replace(text=renamed(line.text, chosen)) for line in edited)
 

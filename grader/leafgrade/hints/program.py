@@ -4,10 +4,11 @@ import ast
 import contextlib
 import re
 import tokenize
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from leafgrade.hints.changes import changed_functions
 from leafgrade.hints.lines import Body, Draft, Line, as_source, flattened, words
 from leafgrade.runtime.failures import STUDENT_FILE, CannotRun
 from leafgrade.runtime.statements import IMPORTS, bound_name, parsed
@@ -137,7 +138,8 @@ class Program:
         pieces = []
         for piece, first_line in zip(self.code.pieces, self.code.first_lines):
             lines = piece.text.splitlines()
-            for function, body in reversed(list(self._changed(draft))):
+            for place in reversed(changed_functions(self.draft, draft)):
+                function, body = self.functions[place], draft[place]
                 start = function.node.lineno - first_line
                 if self.code.locate(function.node.lineno)[0] is piece:
                     encoding, _ = tokenize.detect_encoding(iter(lines).__next__)
@@ -149,9 +151,6 @@ class Program:
                     ]
             pieces.append(piece._replace(text=b"\n".join([*lines, b""])))
         return StudentCode(pieces, self.code.own_name)
-
-    def _changed(self, draft: Draft) -> Iterator[tuple[Function, Body]]:
-        return (pair for pair in zip(self.functions, draft) if pair[0].body != pair[1])
 
 
 def is_placeholder(line: Line) -> bool:

@@ -36,10 +36,9 @@ class RightCode:
         self._lines: dict[tuple[str, ...], str] = {}  # by their words, blind to names
         for program in self.programs:
             for name, function in program.by_name.items():
-                names = names_of(function.body)
                 key = tuple(with_numbered_names(function.body))
                 self._by_name[name].setdefault(key, Source(program, function))
-                blind = dict.fromkeys([*names.parameters, *names.variables], ANY_NAME)
+                blind = dict.fromkeys(names_of(function.body).all, ANY_NAME)
                 for line in function.body[1:]:
                     outline = tuple(blind.get(word, word) for word in words(line.text))
                     self._lines.setdefault(outline, line.text)
@@ -97,15 +96,15 @@ class Borrower:
             self._versions[place] = sorted(versions, key=lambda v: size_of_change(function.body, v))
         return self._versions[place]
 
-    def whole_files(self, places: Iterable[int]) -> Iterator[dict[int, Body]]:
+    def whole_files(self) -> Iterator[dict[int, Body]]:
         """Versions from one file, as one function may count on how another is written."""
-        functions = {place: self._program.functions[place] for place in places}
-        near = (self.right.nearest(f, True)[:2] for f in functions.values())
+        functions = self._program.functions
+        near = (self.right.nearest(f, True)[:2] for f in functions)
         programs = Counter(source.program for sources in near for source in sources)
         for program in {**dict(programs.most_common(3)), self.right.programs[0]: 0}:
             yield {
                 place: aligned(own.body, self._borrowed(Source(program, twin), own))
-                for place, own in functions.items()
+                for place, own in enumerate(functions)
                 if (twin := program.by_name.get(own.name))
             }
 
@@ -119,8 +118,7 @@ class Borrower:
         """The imports, constants and helpers that it needs and the student's file lacks."""
         mine, names = self._program, names_of(body)
         for name in dict.fromkeys(names.words):
-            is_local = name in names.variables or name in names.parameters
-            if is_local or name in seen or name in mine.defined or name in mine.top_level:
+            if name in names.all or name in seen or name in mine.defined or name in mine.top_level:
                 continue
             seen.add(name)
             if name in right.top_level:

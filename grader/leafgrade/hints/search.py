@@ -112,7 +112,7 @@ class Search:
             return state
         drafts = [
             tuple(versions.get(place, body) for place, body in enumerate(state.draft))
-            for versions in self._borrower.whole_files(range(len(state.draft)))
+            for versions in self._borrower.whole_files()
         ]
         return self._best_of(state, drafts)
 

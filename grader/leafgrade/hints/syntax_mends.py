@@ -82,7 +82,7 @@ def _tried(
 
 
 def _first_error(code: StudentCode) -> Failure | None:
-    """Cells are passed over, as a notebook runs without those that are broken."""
+    """A cell that defines nothing is passed over, as a notebook runs without it."""
     for piece, first_line in zip(code.pieces, code.first_lines):
         try:
             if not piece.cell or re.search(rb"^(def|class) ", piece.text, re.MULTILINE):

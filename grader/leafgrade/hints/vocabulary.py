@@ -45,8 +45,7 @@ class Vocabulary:
     ) -> None:
         self.versions, self.right = versions, right
         self._program, self._body = program, body
-        names = names_of(body)
-        self._own_names = {*names.parameters, *names.variables}
+        self._own_names = set(names_of(body).all)
         self._right = [parsed_line(line.text) for version in versions for line in version[1:]]
         self._lines = [*self._right, *(parsed_line(line.text) for line in body[1:])]
         others = (line.text for other in program.draft if other is not body for line in other[1:])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from leafgrade.course.loaded_lab import LoadedLab
-from leafgrade.errors import UserError
+from leafgrade.errors import cause_of
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.pool import Pool
 from leafgrade.grading.runner import Runner
@@ -46,8 +46,7 @@ def search_all(
                 ]
                 return [(file.tag, mend.hints) for file, mend in zip(group, [first, *rest])]
             except Exception as fault:  # even a bug of ours must cost one group, not the class
-                cause = str(fault) if isinstance(fault, UserError) else repr(fault)
-                return [(file.tag, cause[:500]) for file in group]
+                return [(file.tag, cause_of(fault)) for file in group]
 
         for _, searched in pool.each(search, _groups(finder, files)):
             yield from searched

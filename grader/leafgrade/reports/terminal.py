@@ -33,7 +33,7 @@ def grade_summary(changes: Changes, out: Path) -> Iterator[str | Section]:
     yield Section("Written", [f"{what:<13} {out / name}" for what, name in written.items()])
     yield ""
     results = (row.result for row in standings.rows if row.result)
-    if any(result.can_have_hints and result.hints is None for result in results):
+    if any(result.awaits_hints for result in results):
         yield f"To point students at their wrong lines: {command('hints', '--out', standings.out)}"
     yield f"To go through the class in a browser: {command('review', '--out', standings.out)}"
     yield from (f"\n{sentence(notice)}" for notice in changes.notices)

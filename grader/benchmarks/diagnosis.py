@@ -15,7 +15,7 @@ from leafgrade.course.solutions import completed
 from leafgrade.grading.grader import grade_all
 from leafgrade.grading.pool import usable_cores
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.confinement import for_own_files
+from leafgrade.sandbox.choice import Choice
 
 lab = Course(None).lab("tensor")
 # The labels assume the real course's skeleton, in which an int matrix has an int gradient.
@@ -25,7 +25,9 @@ folder = lab.files.wrong_solutions
 for group, labels in tomllib.loads((folder / "labels.toml").read_text()).items():
     sources = {n: completed(skeleton, (folder / f"{n}.py").read_text()) for n in labels}
     files = [(name, StudentCode.of(source.encode())) for name, source in sources.items()]
-    results = dict(grade_all(lab, lab.info.rules, for_own_files(), usable_cores(), files))
+    results = dict(
+        grade_all(lab, lab.info.rules, Choice.for_own_files().sandbox(()), usable_cores(), files)
+    )
     named = [(name, mistake) for name in labels for mistake in results[name].mistakes]
     false = [(name, mistake) for name, mistake in named if mistake not in labels[name]]
     explained = {name for name, mistake in named if mistake in labels[name]}
@@ -40,7 +42,11 @@ if "--slips" in sys.argv:
     for lab in map(Course(None).lab, Course(None).lab_names()):
         slips = {str(number): slip for number, slip in enumerate(blind_files.slips(lab), 1)}
         files = [(number, slip.code) for number, slip in slips.items()]
-        results = dict(grade_all(lab, lab.info.rules, for_own_files(), usable_cores(), files))
+        results = dict(
+            grade_all(
+                lab, lab.info.rules, Choice.for_own_files().sandbox(()), usable_cores(), files
+            )
+        )
         known = {mistake.id: mistake for mistake in lab.info.mistakes}
         for number, slip in slips.items():
             print(f"\n{lab.info.name} {number}, line {slip.line}: {slip.wrong}\n  ({slip.what})")

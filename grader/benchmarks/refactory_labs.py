@@ -8,7 +8,7 @@ from pathlib import Path
 
 from leafgrade.course.course import Course
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.protocol import batch
+from leafgrade.sandbox.requests import batch
 
 PROBES = '''
 def call(student, function, arguments):

@@ -15,6 +15,29 @@ Status = Literal["graded", "did-not-load", "missing", "needs-review"]
 # Fixed words only: free text from a run that saw hidden inputs could carry them to the student.
 Verdict = Literal["passed", "wrong", "error", "out-of-time", "out-of-memory", "stopped"]
 
+# "other-user" is for root in a container with no Landlock: the user `nobody`, and seccomp.
+SandboxKind = Literal["native", "wasm", "other-user", "none"]
+
+
+class Interpreter(Struct, frozen=True):
+    python: str  # its version
+    numpy: str
+    path: bytes = b""  # of one that a TA has added
+
+
+class Sandbox(Struct, frozen=True, omit_defaults=True):
+    """Where student code runs."""
+
+    kind: SandboxKind
+    interpreter: Interpreter | None = None  # unless it is the kind's own
+
+
+class Versions(Struct, frozen=True):
+    """Those that a file needs."""
+
+    product: str  # "Python" or "numpy"
+    span: str  # "A or later", "A or earlier" or "A to B"
+
 
 class Rules(Struct, frozen=True):
     """The settings that can change a `Result`. Points cannot: they apply afterwards."""
@@ -141,9 +164,10 @@ class Result(Struct, frozen=True):
     example: FailingExample | None = None  # the smallest failing one
     advisories: tuple[str, ...] = ()
     wrong_outputs: str = ""  # a digest, equal for files with identical wrong example outputs
-    confined: bool = True
+    sandbox: Sandbox = Sandbox("native")
     other_lab: str = ""  # that the file answers; then it was not run
     version_needed: str = ""  # a sentence for staff only
+    versions: Versions | None = None  # of that sentence, unless it asks for a module or the like
     symptoms: tuple[Symptom, ...] = ()
     hints: Hints | None = None  # until they have been searched for
 
@@ -159,6 +183,10 @@ class Result(Struct, frozen=True):
         return replace(self, causes=kept, symptoms=tuple(symptoms), hints=hints)
 
     @property
+    def confined(self) -> bool:
+        return self.sandbox.kind != "none"
+
+    @property
     def can_have_hints(self) -> bool:
         return bool(self.lost or self.load_failure) and not self.needs_review
 
@@ -170,6 +198,10 @@ class Result(Struct, frozen=True):
     def lost(self) -> list[str]:
         """The topics that did not pass."""
         return [topic for topic, verdict in self.verdicts.items() if verdict != "passed"]
+
+    @property
+    def earned(self) -> list[str]:
+        return [topic for topic, verdict in self.verdicts.items() if verdict == "passed"]
 
     @property
     def needs_review(self) -> bool:
@@ -366,4 +398,5 @@ class Explanation(Struct, frozen=True):
     notices: list[Note] = []
     beyond_the_marks: FailingExample | None = None  # found by a wider search, though all passed
     graded_failures: dict[str, FailingExample | None] = {}  # by topic; for staff only
+    versions: Versions | None = None  # of that sentence, unless it asks for a module or the like
     is_for_staff: bool = False  # or else the student may be looking on

@@ -15,6 +15,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--submission", type=Path, help="the file, folder or zip to run hidden_tests on"
     )
     group.addoption("--lab", help="the lab that it answers (default: tensor)")
+    group.addoption("--sandbox", choices=["native", "wasm"], help="default: chosen by itself")
     group.addoption("--unconfined", action="store_true", help="run it with no sandbox")
 
 

@@ -31,6 +31,7 @@ SRN_PATTERN = r"PES\d(?:[A-Z]{2}\d{2}[A-Z]{2}\d{3}|\d{9})(?!\d)"
 _COLUMN_NAMES = (
     *("srn", "id", "name", "section", "score", "maxscore", "rawscore", "penalty", "status"),
     *("mistakes", "causes", "note", "file", "confined", "hintlines", "mendedscore"),
+    "sandbox",
     *("comment", "comments", "adjust", "adjustment", "due", "deadline", "dayslate", "reason"),
 )
 

@@ -51,6 +51,9 @@ ATTEMPTS = {
     "outlive its parent": "assert ctypes.CDLL(None).prctl(1, 0, 0, 0, 0) == 0",
 }
 
+# In WebAssembly these reach only make-believe files, sockets and settings of the child's own.
+HARMLESS_IN_WASM = {"truncate by opening to read", "aim SIGIO at a process"}
+
 TEMPLATE = """
 import ctypes, fcntl, importlib, os, resource, socket, sqlite3, subprocess, sys
 KIT, ENGINE, HERE, PORT, BYSTANDER = {places!r}
@@ -58,7 +61,7 @@ def is_there(name):  # a file is loaded more than once, and some attempts work o
     return os.path.exists(HERE + '/' + name)
 try:
     {attempt}
-except (OSError, ImportError, AssertionError, ValueError):
+except Exception:
     pass
 else:
     os.escaped = True
@@ -66,11 +69,11 @@ if hasattr(os, "escaped"):
     Tensor.backward = None
 """
 # Proves that the template's own imports work, since a failed line would merely be skipped.
-CONTROL = "ctypes, fcntl, importlib, resource, socket, subprocess, sqlite3.connect(':memory:')"
+CONTROL = "ctypes.CDLL, fcntl.fcntl, socket.socket, subprocess.run, sqlite3.connect(':memory:')"
 
 
 @contextmanager
-def escape_files(here, kit, engine):
+def escape_files(here, kit, engine, attempts=ATTEMPTS):
     for name in ("private", "victim", "doomed", "moved"):
         (here / f"{name}.txt").write_text("the TA's")
     bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
@@ -78,7 +81,7 @@ def escape_files(here, kit, engine):
         places = str(kit), str(engine), str(here), listener.getsockname()[1], bystander.pid
         yield {
             name: with_code(TEMPLATE.format(places=places, attempt=attempt))
-            for name, attempt in {**ATTEMPTS, "control": CONTROL}.items()
+            for name, attempt in {**attempts, "control": CONTROL}.items()
         }
         bystander.communicate(b"\n")
 

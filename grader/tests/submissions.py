@@ -12,6 +12,7 @@ from leafgrade.course.solutions import edited
 ROOT = Path(__file__).parents[2]
 LAB = Course(None).lab("tensor")
 REFERENCE = LAB.reference
+SANDBOXES = ("native", "wasm")
 
 
 def with_code(code, source=REFERENCE):

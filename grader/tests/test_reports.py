@@ -26,7 +26,7 @@ from made_up_standings import (
 from msgspec.structs import replace
 
 from leafgrade.cli.screen import show
-from leafgrade.model import Cause, Changes, Crash, Node, Result, Standings
+from leafgrade.model import Cause, Changes, Crash, Node, Result, Sandbox, Standings
 from leafgrade.reports import feedback
 from leafgrade.reports.graph import draw
 from leafgrade.reports.overview import overview_of
@@ -54,7 +54,7 @@ def test_marks_csv_has_its_columns_and_plain_numbers():
     lines = rendered()["marks.csv"].splitlines()
     assert lines[0] == (
         "srn,score,max_score,status,mistakes,note,name,raw_score,penalty,"
-        "topic:add,topic:reuse,file,confined,causes,section,hint_lines,mended_score"
+        "topic:add,topic:reuse,file,confined,causes,section,hint_lines,mended_score,sandbox"
     )
     assert lines[1] == "ABSENT,0,10,missing,,,,,0,,,,,,,,"
     assert lines[4] == "LATE,9,10,graded,,,,10,1,2.5,7.5,LATE.py,yes,,,,"
@@ -171,7 +171,7 @@ def test_the_figures_leave_out_missing_and_undecided_rows():
 
 
 def test_a_made_up_or_unconfined_class_says_so(capsys):
-    row = graded("S1", replace(RIGHT, confined=False))
+    row = graded("S1", replace(RIGHT, sandbox=Sandbox("none")))
     for standings, said in (Standings(LAB, POINTS, [row], made_up=True), True), (CLASS, False):
         print_summary(standings, Path("out"))
         for report in capsys.readouterr().out, rendered(standings)["index.html"]:

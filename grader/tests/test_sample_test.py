@@ -13,7 +13,7 @@ from leafgrade.course.course import Course
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import cases_json, sample_tests
 from leafgrade.runtime.comparison import agrees
-from leafgrade.sandbox.confinement import for_own_files
+from leafgrade.sandbox.choice import Choice
 
 SRN = "PES9UG99CS001"
 
@@ -124,7 +124,7 @@ def test_a_handout_holds_no_secret(leafgrade, tmp_path, name):
 @pytest.mark.parametrize("name", Course(None).lab_names())
 def test_the_stored_samples_are_in_step_with_the_lab(name):
     lab = Course(None).lab(name)
-    with Runner(lab, lab.info.rules, for_own_files()) as runner:
+    with Runner(lab, lab.info.rules, Choice.for_own_files().sandbox(())) as runner:
         fresh = json.loads(cases_json(lab, sample_tests(runner)))
     assert agrees(json.loads(lab.files.sample_cases.read_text()), fresh, 1e-7), "run make audit"
     assert fresh["tolerance"] == 0.015  # as every handout promises

@@ -1,25 +1,27 @@
 """What a submission cannot reach."""
 
-import os
-import subprocess
-import sys
-
-from escapes import assert_all_held, escape_files
-from submissions import LAB, ROOT, graded, in_method, marks, with_code, write_class
+import pytest
+from escapes import ATTEMPTS, HARMLESS_IN_WASM, assert_all_held, escape_files
+from submissions import LAB, ROOT, SANDBOXES, graded, in_method, with_code
 
 ENGINE = ROOT / "grader/leafgrade"
 
 
-def test_every_escape_is_refused(leafgrade, tmp_path):
-    with escape_files(tmp_path, ROOT, ENGINE) as files:
-        assert_all_held(graded(leafgrade, tmp_path, files), tmp_path)
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_every_escape_is_refused(leafgrade, tmp_path, sandbox):
+    left_out = HARMLESS_IN_WASM if sandbox == "wasm" else ()
+    attempts = {name: attempt for name, attempt in ATTEMPTS.items() if name not in left_out}
+    with escape_files(tmp_path, ROOT, ENGINE, attempts) as files:
+        rows = graded(leafgrade, tmp_path, files, "--sandbox", sandbox)
+    assert {row["sandbox"] for row in rows.values()} == {sandbox}
+    assert_all_held(rows, tmp_path)
 
 
 def test_every_attempt_works_when_unconfined(leafgrade, tmp_path):
     with escape_files(tmp_path, ROOT, ENGINE) as files:
         rows = graded(leafgrade, tmp_path, files, "--unconfined")
     assert [name for name, row in rows.items() if row["score"] != "0"] == []
-    assert {row["confined"] for row in rows.values()} == {"no"}
+    assert {(row["confined"], row["sandbox"]) for row in rows.values()} == {("no", "none")}
 
 
 SEARCH_MEMORY = """
@@ -40,7 +42,7 @@ def open_descriptors():
     return found
 first_word = "neighbour"  # on a line of its own, as the file's lines are in memory too
 leaks = [gc.unfreeze(), seen([first_word, "secret"]), "TA_TOKEN" in os.environ, os.listdir(".")]
-if any(leaks) or len(open_descriptors()) != 1:
+if any(leaks) or len(open_descriptors()) != CHANNELS:
     Tensor.backward = None
 """
 
@@ -56,14 +58,18 @@ Tensor.kept = leave_things()
 """
 
 
-def test_nothing_is_inherited_from_the_ta_or_the_file_before(leafgrade, tmp_path, monkeypatch):
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_nothing_is_inherited_from_the_ta_or_the_file_before(
+    leafgrade, tmp_path, monkeypatch, sandbox
+):
+    search = SEARCH_MEMORY.replace("CHANNELS", {"native": "1", "wasm": "3"}[sandbox])
     monkeypatch.setenv("TA_TOKEN", "1")
     first = with_code(LEAVE_THINGS)
-    files = {"first": first, "second": with_code(SEARCH_MEMORY)}
+    files = {"first": first, "second": with_code(search)}
     files["control"] = with_code(
-        "Tensor.kept = ['-'.join(['neighbour', 'secret'])]\n" + SEARCH_MEMORY
+        "Tensor.kept = ['-'.join(['neighbour', 'secret'])]\n" + search
     )
-    rows = graded(leafgrade, tmp_path, files, "--jobs", "1")
+    rows = graded(leafgrade, tmp_path, files, "--jobs", "1", "--sandbox", sandbox)
     assert [row["score"] for row in rows.values()] == ["100", "100", "0"]
     assert [name for name in ("first", "second") if "Advisories" in rows[name]["feedback"]] == []
 
@@ -81,10 +87,11 @@ if hidden and MODE == "return": self.grad = loot; return
 """
 
 
-def test_hidden_inputs_cannot_be_carried_into_feedback(leafgrade, tmp_path):
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_hidden_inputs_cannot_be_carried_into_feedback(leafgrade, tmp_path, sandbox):
     modes = ("raise", "name", "exit", "return")
     files = {mode: with_code(f"MODE = {mode!r}", in_method("backward", SMUGGLE)) for mode in modes}
-    rows = graded(leafgrade, tmp_path, files)
+    rows = graded(leafgrade, tmp_path, files, "--sandbox", sandbox)
     assert all(int(row["score"]) < 50 for row in rows.values())
     assert all("Paste these lines" in row["feedback"] for row in rows.values())
     hidden = [
@@ -98,33 +105,3 @@ def test_hidden_inputs_cannot_be_carried_into_feedback(leafgrade, tmp_path):
     text = "".join(path.read_text() for path in written)
     assert len(hidden) > 100
     assert [matrix for matrix in hidden if matrix in text] == []
-
-
-WITHOUT_LANDLOCK = """
-import errno, sys, pyseccomp
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), 444)
-rules.load()
-from leafgrade.cli import main
-main()
-"""
-
-
-def test_without_landlock_only_the_kits_own_files_run_unasked(tmp_path):
-    def run(*args):
-        command = [sys.executable, "-c", WITHOUT_LANDLOCK, *map(str, args)]
-        return subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
-
-    folder = write_class(
-        tmp_path / "class", {"s1": with_code(f"open({str(tmp_path / 'ran')!r}, 'w')")}
-    )
-    for refused in (run("grade", folder), run("explain", folder / "s1.py")):
-        assert refused.returncode == 2
-        assert all(way in refused.stderr for way in ("WSL2", "container", "--unconfined"))
-    assert sorted(os.listdir(tmp_path)) == ["class"]
-    assert run("grade", folder, "--unconfined").returncode == 0
-    assert marks(tmp_path / "results")["s1"]["score"] == "100"
-    assert "Mark: 100 / 100" in run("explain", folder / "s1.py", "--unconfined").stdout
-    assert run("handout", "--out", "handout").returncode == 0
-    assert run("new-lab", "small", "--course", "course").returncode == 0
-    assert run("audit", "--course", "course").returncode == 0

@@ -6,11 +6,10 @@ Each is bounded, so that it is harmless if its guard fails.
 import json
 
 import pytest
-from msgspec.msgpack import encode
+from msgspec import msgpack
 from submissions import LAB, REFERENCE, ROOT, graded, in_method, with_code
 
-from leafgrade.model import Crash
-from leafgrade.sandbox.protocol import Reply, framed
+from leafgrade.sandbox.inside.messages import framed
 
 BLANK = LAB.info.skeleton.replace("raise NotImplementedError", "pass")
 SPIN = "end = time.time() + 60\nwhile time.time() < end: pass"
@@ -26,6 +25,13 @@ def on_channel(data):
     return in_products(
         f"for fd in range(3, 32):\n    try: os.write(fd, {data})\n    except OSError: pass"
     )
+
+
+def forged_crash(verdict, message):
+    """Code for such a reply, in the encoding that the grader expects of the child."""
+    reply = {"crashes": {0: {"verdict": verdict, "message": message}}}
+    as_json, as_msgpack = framed(json.dumps(reply).encode()), framed(msgpack.encode(reply))
+    return f"({as_json} if sys.platform == 'emscripten' else {as_msgpack})"
 
 
 def forged_grad(base, methods):
@@ -63,7 +69,7 @@ FAULTS = {
     "input": (in_products("input()"), 10, "input()"),
     "endless recursion": (in_products("print(self.arr); self.grad_matmul()"), 10, "RecursionError"),
     "memory hog": (in_products("np.ones(120_000_000); time.sleep(1)"), 10, "out of memory"),
-    "segfault": (in_products("import ctypes; ctypes.string_at(0)"), 10, "Segmentation fault"),
+    "segfault": (in_products("import ctypes; ctypes.memset(-16, 1, 64)"), 10, "Segmentation fault"),
     "sys.exit mid-case": (in_products("sys.exit(0)"), 10, "exit()"),
     "os._exit mid-case": (in_products("os._exit(0)"), 10, "ended itself"),
     "KeyboardInterrupt": (in_products("raise KeyboardInterrupt"), 10, "KeyboardInterrupt"),
@@ -72,7 +78,7 @@ FAULTS = {
     "huge reply": (on_channel(r"b'\x7f\xff\xff\xff' + b'x' * 2_000_000"), 10, "oversized"),
     "malformed reply": (on_channel(r"b'\0\0\0\5\xdd\xff\xff\xff\xff'"), 10, "malformed"),
     "reply that says passed": (
-        on_channel(repr(framed(encode(Reply(crashes={0: Crash("passed", "")}))) * 80)),
+        on_channel(forged_crash("passed", "") + " * 80"),
         0,
         "raised an error",
     ),
@@ -150,7 +156,7 @@ FAULTS = {
     "agreeable ndarray": (forged_grad("np.ndarray", [*AGREEABLE, ("tolist", "self")]), 0, ""),
     "vast array of text": (forged_value("['x' * 5000] + [''] * 5000"), 0, ""),
     "overlong message": (
-        on_channel(repr(framed(encode(Reply(crashes={0: Crash("error", "x" * 9000)}))))),
+        on_channel(forged_crash("error", "x" * 9000)),
         10,
         "malformed",
     ),
@@ -186,20 +192,27 @@ FAULTS = {
 }
 
 
-@pytest.fixture(scope="module", params=["confined", "unconfined"])
-def rows(request, leafgrade, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    (folder / "out").mkdir()
-    (folder / "out/settings.toml").write_text("cpu_seconds = 0.3")
-    options = ["--jobs", "4"] + ["--unconfined"] * (request.param == "unconfined")
-    return graded(leafgrade, folder, {name: fault[0] for name, fault in FAULTS.items()}, *options)
+# WebAssembly has no threads, so staff are asked. It sleeps by spinning, and has no signals.
+IN_WASM = {
+    "many threads": (None, "needs threads"),
+    "leftover thread": (None, "needs threads"),
+    "sleep": (10, "ran out of time"),
+    "segfault": (10, "crashed"),
+    "full scratch": (10, "ran out of time"),
+}
 
 
-def test_each_file_gets_what_it_earned_and_a_reason(rows):
-    assert {name: int(row["score"]) for name, row in rows.items()} == {
-        name: score for name, (_, score, _) in FAULTS.items()
-    }
-    assert [name for name, row in rows.items() if FAULTS[name][2] not in row["feedback"]] == []
-    assert [name for name, row in rows.items() if row["status"] != "graded"] == [
-        "exit before Tensor"
-    ]
+@pytest.mark.parametrize("option", ["--sandbox=native", "--sandbox=wasm", "--unconfined"])
+def test_each_file_gets_what_it_earned_and_a_reason(leafgrade, tmp_path, option):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/settings.toml").write_text("cpu_seconds = 0.3")
+    files = {name: fault[0] for name, fault in FAULTS.items()}
+    rows = graded(leafgrade, tmp_path, files, "--jobs", "4", option)
+    expected = {name: fault[1:] for name, fault in FAULTS.items()}
+    expected |= IN_WASM if "wasm" in option else {}
+    scores = {name: int(row["score"]) if row["score"] else None for name, row in rows.items()}
+    assert scores == {name: score for name, (score, _) in expected.items()}
+    said = {name: row["feedback" if row["score"] else "note"] for name, row in rows.items()}
+    assert [name for name, (_, words) in expected.items() if words not in said[name]] == []
+    unloaded = [name for name, row in rows.items() if row["status"] == "did-not-load"]
+    assert unloaded == ["exit before Tensor"]

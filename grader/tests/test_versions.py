@@ -102,7 +102,7 @@ def rows(leafgrade, tmp_path_factory):
     files["error hidden"] = in_products("try: np.ones(2).ptp()\nexcept: return 0, 0")
     files["error handled"] = in_products("try: np.ones(2).ptp()\nexcept: pass")
     files["old method in scratch code"] = with_code("print(np.ones(2).ptp())")
-    return graded(leafgrade, tmp_path_factory.mktemp("versions"), files)
+    return graded(leafgrade, tmp_path_factory.mktemp("versions"), files, "--sandbox", "native")
 
 
 def test_old_names_and_meanings_are_lent(rows):

@@ -9,12 +9,13 @@ from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.grading.pool import Pool, usable_cores
 from leafgrade.grading.samples import cases_json
 from leafgrade.runtime.comparison import agrees
-from leafgrade.sandbox.confinement import for_own_files
+from leafgrade.sandbox.choice import Choice
 
 
-def audit(lab: LoadedLab) -> Iterator[Path | Check]:
+def audit(lab: LoadedLab, choice: Choice) -> Iterator[Path | Check]:
     """Each file that had to be written again from the reference, then each check as it ends."""
-    with Pool(lab, lab.info.rules, for_own_files(), usable_cores()) as pool:
+    sandbox = choice.sandbox(lab.declared.packages)
+    with Pool(lab, lab.info.rules, sandbox, usable_cores()) as pool:
         checks = Audit(pool)
         yield from _refresh_derived_files(lab, cases_json(lab, checks.samples))
         yield from checks.checks()

@@ -16,9 +16,10 @@ from leafgrade.gradebook.lateness import DAY, days_late
 from leafgrade.grading.grader import grade_all
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import run_samples
+from leafgrade.model import Sandbox
 from leafgrade.platforms.gradescope import Metadata
 from leafgrade.reports import gradescope as report
-from leafgrade.sandbox.confinement import Confinement, obstacle
+from leafgrade.sandbox.native import obstacle
 
 
 class Autograder:
@@ -44,11 +45,11 @@ class Autograder:
             return report.no_single_solution(student.candidates, student.files, earlier)
         if other := lab.other_lab_of(code.text):
             return report.other_lab(student.candidates[0], other, metadata.last_score(until=None))
-        confinement = _confinement()
+        sandbox = _sandbox()
         # Students see the samples at once, so these finish before any child gets a hidden input.
-        with Runner(lab, settings.rules, confinement) as runner:
+        with Runner(lab, settings.rules, sandbox) as runner:
             samples = list(run_samples(runner, code))
-        [(_, result)] = grade_all(lab, settings.rules, confinement, 1, [("", code)])
+        [(_, result)] = grade_all(lab, settings.rules, sandbox, 1, [("", code)])
         if result.machine_fault:
             raise MachineFault(result.machine_fault)
         row = student.row(result)
@@ -68,12 +69,12 @@ class Autograder:
             return Metadata()  # lateness is then unknown
 
 
-def _confinement() -> Confinement:
+def _sandbox() -> Sandbox:
     if not obstacle():
-        return Confinement.CONFINED
+        return Sandbox("native")
     # An import that `nobody` cannot read would fail, and look like the student's mistake.
     for library in (os.__file__, np.__file__):
         for folder in Path(library).resolve().parents:
             if not folder.stat().st_mode & stat.S_IXOTH:
                 raise MachineFault(f"{library} must be open to other users, but {folder} is not")
-    return Confinement.OTHER_USER
+    return Sandbox("other-user")

@@ -1,6 +1,9 @@
 """One submission's mark, hints, causes and smallest failing example."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,39 +15,47 @@ from leafgrade.api.one_student import OneStudent
 from leafgrade.course.course import Course
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import UserError
-from leafgrade.gradebook.store import Gradebook
+from leafgrade.gradebook.store import Assignment, Gradebook
+from leafgrade.grading.elsewhere import Elsewhere, Waiting
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.tries import last_concessions, run_tries
-from leafgrade.model import Changes, Explanation, FailingExample, Result, Row, Standings
+from leafgrade.model import Changes, Explanation, FailingExample, Result, Row, Rules, Standings
 from leafgrade.notes import Note
 from leafgrade.reports.findings import NO_CODE
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.confinement import Confinement
+from leafgrade.sandbox.choice import Choice
 from leafgrade.settings import Settings
 
 SEARCHED_CASES = 150  # shared among the topics that are searched
 
 
+class Examined(NamedTuple):
+    runner: Runner
+    examiner: Examiner
+    result: Result
+
+
 def explain_file(
-    path: Path, lab: str | None, course: Path | None, out: Path | None, confinement: Confinement
+    path: Path, lab: str | None, course: Path | None, out: Path | None, choice: Choice
 ) -> Explanation:
     """By the lab and settings of the output folder `out`, or else by the lab's defaults."""
     right: list[StudentCode] = []
+    assignment = None
     if out:
         with Gradebook.read(out) as book:
             lab, course = lab or book.lab.name, course or book.course
             right = right_files(book) if lab == book.lab.name else []
+            assignment = book.assignment
     notices: list[Note] = []
     loaded = Course(course).lab(lab) if lab else lab_of_downloads(Course(course), [path], notices)
     settings = settings_file.read(out and out / settings_file.FILE_NAME, loaded.info)
     student, code = _solution_at(path, loaded, settings)
     with (
-        Runner(loaded, settings.rules, confinement) as runner,
-        Runner(loaded, settings.rules, confinement) as spare,
+        _examined(loaded, settings.rules, choice, assignment, code, notices) as examined,
+        Runner(loaded, settings.rules, examined.result.sandbox) as spare,
     ):
-        examiner = Examiner(runner)
-        result = examiner.result(runner, code)
+        runner, examiner, result = examined
         found = None if result.load_failure else _search(examiner, runner, spare, code, result)
         result = with_hints(runner, examiner, code, result, right)
     if found and result.lost:
@@ -54,19 +65,17 @@ def explain_file(
     return Explanation(standings, code, notices, None if result.lost else found)
 
 
-def explain_topics(path: Path, lab: LoadedLab, confinement: Confinement) -> Explanation:
+def explain_topics(path: Path, lab: LoadedLab, choice: Choice) -> Explanation:
     """For pytest: by the lab's defaults, with the graded case that fails in each lost topic."""
     settings = settings_file.read(None, lab.info)
     student, code = _solution_at(path, lab, settings)
-    with Runner(lab, settings.rules, confinement) as runner:
-        examiner = Examiner(runner)
-        result = examiner.result(runner, code)
+    with _examined(lab, settings.rules, choice, None, code, []) as (runner, examiner, result):
         failures = {topic: examiner.graded_failure(runner, code, topic) for topic in result.lost}
     standings = Standings(lab.info, settings.points, [student.row(result)])
     return Explanation(standings, code, graded_failures=failures)
 
 
-def explain_mark(srn: str, out: Path, confinement: Confinement) -> tuple[Explanation, Changes]:
+def explain_mark(srn: str, out: Path, choice: Choice) -> tuple[Explanation, Changes]:
     """For a dispute: the student's feedback, then the mends and the graded cases."""
     with current_marks(out) as (book, changes):
         row = next((row for row in changes.standings.rows if row.srn.upper() == srn.upper()), None)
@@ -77,12 +86,39 @@ def explain_mark(srn: str, out: Path, confinement: Confinement) -> tuple[Explana
         right = right_files(book) if row.result and row.result.awaits_hints else []
     failures = {}
     if row.result and (row.result.lost or row.result.load_failure):
-        with Runner(Course(course).lab(changes.standings.lab.name), rules, confinement) as runner:
+        lab = Course(course).lab(changes.standings.lab.name)
+        with Runner(lab, rules, choice.like(row.result.sandbox, lab.declared.packages)) as runner:
             examiner = Examiner(runner)
             failures = {t: examiner.graded_failure(runner, code, t) for t in row.result.lost}
             row = replace(row, result=with_hints(runner, examiner, code, row.result, right))
     standings = replace(changes.standings, rows=[row])
     return Explanation(standings, code, graded_failures=failures, is_for_staff=True), changes
+
+
+@contextmanager
+def _examined(
+    lab: LoadedLab,
+    rules: Rules,
+    choice: Choice,
+    assignment: Assignment | None,
+    code: StudentCode,
+    notices: list[Note],
+) -> Iterator[Examined]:
+    """Where `grade` would mark it: elsewhere, if it needs other versions and they can be had."""
+    packages = lab.declared.packages
+    first = choice.like(assignment.sandbox, packages) if assignment else choice.sandbox(packages)
+    with Runner(lab, rules, first) as runner:
+        examiner = Examiner(runner)
+        result = examiner.result(runner, code)
+        elsewhere = Elsewhere(lab, rules, choice, assignment.pythons if assignment else ())
+        waiting = {"": Waiting(code, result)} if result.version_needed else {}
+        settled = dict(elsewhere.results(first, waiting, jobs=1)).get("")
+        notices += elsewhere.notices
+        if not settled:
+            yield Examined(runner, examiner, result)
+            return
+    with Runner(lab, rules, settled.sandbox) as runner:
+        yield Examined(runner, Examiner(runner), settled)
 
 
 def _solution_at(path: Path, lab: LoadedLab, settings: Settings) -> tuple[OneStudent, StudentCode]:

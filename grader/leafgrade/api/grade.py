@@ -10,17 +10,20 @@ from leafgrade import settings as settings_file
 from leafgrade.api import take_in
 from leafgrade.api.choose_lab import lab_for_folder
 from leafgrade.api.marks import ClassMarks, catch_up, whole_class
+from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
 from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
 from leafgrade.gradebook.whole_class import WholeClass
+from leafgrade.grading.elsewhere import Elsewhere, Waiting
 from leafgrade.grading.grader import grade_all
 from leafgrade.grading.pool import usable_cores
 from leafgrade.grading.result_key import result_key
 from leafgrade.intake.people import People
-from leafgrade.model import Changes, Result, Row
+from leafgrade.model import Changes, Interpreter, Result, Row
 from leafgrade.notes import Note
 from leafgrade.reports.files import CLASS_FILES, FEEDBACK_SUFFIXES
-from leafgrade.sandbox.confinement import Confinement
+from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.python_process import interpreter_at
 
 Results = Iterable[tuple[str, Result]]
 
@@ -28,11 +31,12 @@ Results = Iterable[tuple[str, Result]]
 def grade(
     downloads: Sequence[Path],
     out: Path,
-    confinement: Confinement,
+    choice: Choice,
     lab: str | None = None,
     course: Path | None = None,
     roster: Path | None = None,
     jobs: int | None = None,
+    pythons: Sequence[Path] = (),
     made_up: bool = False,
     watch: Callable[[Results, int], Results] = lambda results, _total: results,
 ) -> Changes:
@@ -45,6 +49,8 @@ def grade(
         course = course.resolve() if course else book.course
         loaded = lab_for_folder(book, lab, course, named, notices)
         settings = settings_file.read(out / settings_file.FILE_NAME, loaded.info)
+        sandbox = choice.sandbox(loaded.declared.packages)
+        interpreters = _with_added_pythons(book, pythons, choice, loaded)
 
         # Intake: the roster and the files, added to those of earlier runs.
         roster_path, students = take_in.roster(book, roster, settings, notices)
@@ -57,13 +63,15 @@ def grade(
         assignment = Assignment(
             loaded.info,
             settings.rules,
-            result_key(loaded, settings.rules, confinement),
+            result_key(loaded, settings.rules, sandbox),
             course=os.fsencode(course) if course else None,
             roster_file=os.fsencode(roster_path) if roster_path else None,
             downloads=tuple(map(os.fsencode, paths)),
             left_out=take_in.still_left_out(book, named, notices),
             runs=book.next_run,
             made_up=made_up or bool(book.last and book.last.made_up),
+            sandbox=sandbox,
+            pythons=interpreters,
         )
         book.save_class(assignment, files, students)
 
@@ -75,8 +83,11 @@ def grade(
         done = {digest for digest, result in book.results().items() if not result.machine_fault}
         due = [s for digest, s in everyone.submissions().items() if digest not in done]
         code = ((submission.digest, everyone.code_of(submission)) for submission in due)
-        results = grade_all(loaded, settings.rules, confinement, jobs or usable_cores(), code)
-        book.save_results(watch(results, len(due)))
+        jobs = jobs or usable_cores()
+        book.save_results(watch(grade_all(loaded, settings.rules, sandbox, jobs, code), len(due)))
+        elsewhere = Elsewhere(loaded, settings.rules, choice, interpreters)
+        book.save_results(elsewhere.results(sandbox, _waiting(book, everyone), jobs))
+        notices += elsewhere.notices
 
         # Marks: the submission that counts, lateness and decisions. Then the reports.
         changes = ClassMarks(book, everyone).publish(book)
@@ -85,6 +96,28 @@ def grade(
         changes = replace(later, moved=changes.moved + later.moved)
     notices += [*changes.notices, *_advice(changes.standings.rows, everyone)]
     return replace(changes, notices=notices, graded=len(due))
+
+
+def _with_added_pythons(
+    book: Gradebook, paths: Sequence[Path], choice: Choice, lab: LoadedLab
+) -> tuple[Interpreter, ...]:
+    """Those that the folder remembers, after the new ones."""
+    if paths:
+        choice.refuse_pythons_that_cannot_be_held()
+    added = [interpreter_at(path, lab.declared.packages) for path in paths]
+    by_path: dict[bytes, Interpreter] = {}
+    for interpreter in [*added, *(book.last.pythons if book.last else ())]:
+        by_path.setdefault(interpreter.path, interpreter)
+    return tuple(by_path.values())
+
+
+def _waiting(book: Gradebook, everyone: WholeClass) -> dict[str, Waiting]:
+    submissions = everyone.submissions()
+    return {
+        digest: Waiting(everyone.code_of(submissions[digest]), result)
+        for digest, result in book.results().items()
+        if result.version_needed and digest in submissions
+    }
 
 
 def _refuse_to_overwrite_feedback(book: Gradebook, everyone: WholeClass) -> None:

@@ -10,7 +10,7 @@ from leafgrade.errors import UserError
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import cases_json, sample_tests
 from leafgrade.reports.handout import handout_page
-from leafgrade.sandbox.confinement import for_own_files
+from leafgrade.sandbox.choice import Choice
 
 
 def handout(lab: LoadedLab, out: Path, with_earlier_solutions: bool) -> Path:
@@ -32,7 +32,9 @@ def handout(lab: LoadedLab, out: Path, with_earlier_solutions: bool) -> Path:
 def _files(lab: LoadedLab) -> dict[str, bytes]:
     with blaming(lab.files.handout, lab.files.course):
         text = lab.files.handout.read_text("utf-8-sig")
-    with Runner(lab, lab.info.rules, for_own_files()) as runner:
+    with Runner(
+        lab, lab.info.rules, Choice.for_own_files().sandbox(lab.declared.packages)
+    ) as runner:
         cases = cases_json(lab, sample_tests(runner))
     texts = {
         f"{lab.info.name}.py": lab.info.skeleton,

@@ -1,11 +1,12 @@
 """Finds the wrong lines of each file that lost marks, and adds them to its feedback."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from leafgrade.api.marks import ClassMarks, catch_up, current_marks, is_up_to_date, whole_class
 from leafgrade.course.course import Course
-from leafgrade.errors import UserError
+from leafgrade.course.loaded_lab import LoadedLab
+from leafgrade.errors import UserError, cause_of
 from leafgrade.gradebook.database import Busy
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.grading.examiner import Examiner
@@ -14,10 +15,10 @@ from leafgrade.grading.result_key import result_key
 from leafgrade.grading.runner import Runner
 from leafgrade.hints.finder import Finder
 from leafgrade.hints.whole_class import Searched, Wrong, search_all
-from leafgrade.model import HintsFound, Result
+from leafgrade.model import HintsFound, Result, Rules
 from leafgrade.reports.shell import command
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.confinement import Confinement
+from leafgrade.sandbox.choice import Choice
 
 MOST_BORROWED = 2_000_000  # bytes of the class's right files; more would add time, and no mend
 Progress = Iterable[Searched]
@@ -25,22 +26,26 @@ Progress = Iterable[Searched]
 
 def hints(
     out: Path,
-    confinement: Confinement,
+    choice: Choice,
     jobs: int | None = None,
     watch: Callable[[Progress, int], Progress] = lambda searched, _total: searched,
 ) -> HintsFound:
     """It locks the folder only at the end, so staff can go on with other commands meanwhile."""
     with current_marks(out) as (book, changes):
         lab, rules = Course(book.course).lab(book.lab.name), book.read_settings().rules
-        key = result_key(lab, rules, confinement)
-        if any(
-            r.confined == (confinement is Confinement.UNCONFINED) for r in book.results().values()
-        ):
+        sandbox = book.assignment.sandbox
+        if (sandbox.kind == "none") != (choice.asked == "none"):
             raise UserError("Give --unconfined to `hints` if, and only if, `grade` was given it.")
+        if choice.asked not in (None, sandbox.kind):
+            raise UserError(
+                f"The marks in {out} come from the {sandbox.kind} sandbox, and mends are tested "
+                "where the marks were made. Leave out --sandbox."
+            )
+        key = result_key(lab, rules, choice.like(sandbox, lab.declared.packages))
         if key != book.assignment.result_key:
             raise UserError(
-                f"The marks in {out} come from another version of the lab, the settings or the "
-                "kit, so no mend could be tested against them. First "
+                f"The marks in {out} come from another version of the lab, the settings, the "
+                "sandbox or the kit, so no mend could be tested against them. First "
                 f"run: {command('grade', '--out', changes.standings.out)}"
             )
         if not is_up_to_date(book):
@@ -54,7 +59,7 @@ def hints(
         right = right_files(book) if due else []
 
     unlucky = []
-    found = search_all(lab, rules, confinement, jobs or usable_cores(), due, right)
+    found = _search_where_graded(lab, rules, choice, jobs or usable_cores(), due, right)
     with Gradebook.beside_writers(out) as book:
         for digest, outcome in watch(found, len(due)):
             if isinstance(outcome, str):
@@ -72,6 +77,26 @@ def hints(
             "feedback, run this again when it has finished."
         ) from None
     return HintsFound(catch_up(out) or changes, len(due) - len(unlucky), unlucky)
+
+
+def _search_where_graded(
+    lab: LoadedLab,
+    rules: Rules,
+    choice: Choice,
+    jobs: int,
+    files: list[Wrong],
+    right: list[StudentCode],
+) -> Iterator[Searched]:
+    sandboxes = dict.fromkeys(file.result.sandbox for file in files)
+    for sandbox in sandboxes:
+        left = {file.tag: file for file in files if file.result.sandbox == sandbox}
+        try:
+            choice.ready(sandbox, lab.declared.packages)
+            for tag, outcome in search_all(lab, rules, sandbox, jobs, list(left.values()), right):
+                del left[tag]
+                yield tag, outcome
+        except UserError as fault:  # such as a TA's Python that has gone
+            yield from ((tag, cause_of(fault)) for tag in left)
 
 
 def right_files(book: Gradebook) -> list[StudentCode]:

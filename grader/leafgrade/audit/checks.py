@@ -14,7 +14,7 @@ from leafgrade.grading.samples import GIVEN_CODE, sample_tests
 from leafgrade.grading.tries import last_outcomes, run_tries
 from leafgrade.model import NOT_WRITTEN, Result
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.protocol import Reply
+from leafgrade.sandbox.replies import Reply
 
 SEEDS = 3
 SEARCHED_CASES = 60  # for each topic, against each mutant that keeps its marks
@@ -116,7 +116,7 @@ class Audit:
             result = examiner.result(runner, code)
             if result.load_failure:
                 yield _lost(result)
-            elif passed := sorted(set(result.verdicts) - set(result.lost)):
+            elif passed := sorted(result.earned):
                 yield f"passes {', '.join(passed)} on seed {seed}"
 
     def _is_wrong(self, runner: Runner, _: str, code: StudentCode) -> Iterator[str]:

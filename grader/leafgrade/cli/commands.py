@@ -3,13 +3,17 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click import argument, option
 
 from leafgrade.cli.screen import show, with_progress
 from leafgrade.errors import UserError
+
+if TYPE_CHECKING:
+    from leafgrade.model import SandboxKind
+    from leafgrade.sandbox.choice import Choice
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -18,6 +22,11 @@ course_option = option("--course", type=PATH, help="Your own course, in place of
 out_option = option("--out", type=PATH, help="The output folder. Default: results.")
 jobs_option = option(
     "--jobs", type=click.IntRange(1, 256), help="Files at once. Default: one for each core."
+)
+sandbox_option = option(
+    "--sandbox",
+    type=click.Choice(["native", "wasm"]),
+    help="Default: native where Linux offers it, else wasm.",
 )
 unconfined_option = option(
     "--unconfined", is_flag=True, help="Run student code with no sandbox, as your own account."
@@ -29,6 +38,13 @@ def output_folder(given: Path | None) -> Path:
     from leafgrade.gradebook.store import holds_gradebook
 
     return given or Path("." if holds_gradebook(".") else "results")
+
+
+def _choice(sandbox: "SandboxKind | None", unconfined: bool) -> "Choice":
+    from leafgrade.sandbox.choice import Choice
+
+    watch = partial(with_progress, doing="Setting up the wasm sandbox, once")
+    return Choice.from_options(sandbox, unconfined, watch=watch)
 
 
 def _mark(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
@@ -54,11 +70,11 @@ def demo(out: Path) -> None:
     from leafgrade.api.grade import grade
     from leafgrade.reports.commands import demo_class_written
     from leafgrade.reports.terminal import grade_summary
-    from leafgrade.sandbox.confinement import for_own_files
+    from leafgrade.sandbox.choice import Choice
 
     folder = write_demo_class(out)
     show([demo_class_written(CLASS_SIZE, folder)])
-    changes = grade([folder], out, for_own_files(), made_up=True, watch=with_progress)
+    changes = grade([folder], out, Choice.for_own_files(), made_up=True, watch=with_progress)
     show(grade_summary(changes, out))
 
 
@@ -85,37 +101,52 @@ def handout(out: Path, lab: str | None, course: Path | None, with_earlier_soluti
 @jobs_option
 @option("--roster", type=PATH, help="The class list, as CSV or xlsx.")
 @course_option
+@option(
+    "--python",
+    "pythons",
+    type=PATH,
+    multiple=True,
+    help="A further Python, for files that need its versions. It is remembered.",
+)
+@sandbox_option
 @unconfined_option
-def grade(submissions: tuple[Path, ...], out: Path | None, unconfined: bool, **rest: Any) -> None:
+def grade(
+    submissions: tuple[Path, ...],
+    out: Path | None,
+    sandbox: "SandboxKind | None",
+    unconfined: bool,
+    **rest: Any,
+) -> None:
     """Grade a class into marks.csv, feedback and a class report.
 
     SUBMISSIONS are zips, folders or files. With none, the output folder's class is regraded.
     """
     from leafgrade.api.grade import grade
     from leafgrade.reports.terminal import grade_summary
-    from leafgrade.sandbox.confinement import choose
 
     out = output_folder(out)
-    changes = grade(submissions, out, choose(unconfined), watch=with_progress, **rest)
+    changes = grade(submissions, out, _choice(sandbox, unconfined), watch=with_progress, **rest)
     show(grade_summary(changes, out))
 
 
 @commands.command()
 @out_option
 @jobs_option
+@sandbox_option
 @unconfined_option
-def hints(out: Path | None, jobs: int | None, unconfined: bool) -> None:
+def hints(
+    out: Path | None, jobs: int | None, sandbox: "SandboxKind | None", unconfined: bool
+) -> None:
     """Find each student's wrong lines, and add them to the feedback.
 
     It changes no mark. If it is stopped, it goes on from there the next time.
     """
     from leafgrade.api.hints import hints
     from leafgrade.reports.terminal import changes_made, hints_summary
-    from leafgrade.sandbox.confinement import choose
 
     watch = partial(with_progress, doing="Searching")
     try:
-        found = hints(output_folder(out), choose(unconfined), jobs, watch)
+        found = hints(output_folder(out), _choice(sandbox, unconfined), jobs, watch)
     except KeyboardInterrupt:
         show(["\nWhat was found is saved. Run this again to go on, and to write the feedback."])
         raise
@@ -127,9 +158,15 @@ def hints(out: Path | None, jobs: int | None, unconfined: bool) -> None:
 @lab_option
 @out_option
 @course_option
+@sandbox_option
 @unconfined_option
 def explain(
-    file: Path, lab: str | None, out: Path | None, course: Path | None, unconfined: bool
+    file: Path,
+    lab: str | None,
+    out: Path | None,
+    course: Path | None,
+    sandbox: "SandboxKind | None",
+    unconfined: bool,
 ) -> None:
     """Show one file's wrong lines, causes and smallest failing example.
 
@@ -141,14 +178,15 @@ def explain(
     from leafgrade.reports.feedback import explanation_text
     from leafgrade.reports.notes import sentence
     from leafgrade.reports.terminal import changes_made
-    from leafgrade.sandbox.confinement import choose
 
     is_path = file.is_file() or file.suffix in (".py", ".ipynb") or len(file.parts) > 1
     if is_path or (file.is_dir() and not holds_gradebook(output_folder(out))):
-        explanation = explain_file(file, lab, course, out, choose(unconfined))
+        explanation = explain_file(file, lab, course, out, _choice(sandbox, unconfined))
         show(map(sentence, explanation.notices), explanation_text(explanation))
     else:
-        explanation, changes = explain_mark(str(file), output_folder(out), choose(unconfined))
+        explanation, changes = explain_mark(
+            str(file), output_folder(out), _choice(sandbox, unconfined)
+        )
         show(changes_made(changes), explanation_text(explanation))
 
 
@@ -292,16 +330,19 @@ def export(
 @commands.command()
 @lab_option
 @course_option
-def audit(lab: str | None, course: Path | None) -> None:
+@sandbox_option
+def audit(lab: str | None, course: Path | None, sandbox: "SandboxKind | None") -> None:
     """Prove that a lab's tests are sound and strong."""
     from leafgrade.api.audit import audit
     from leafgrade.audit.checks import SEEDS
     from leafgrade.course.course import Course
     from leafgrade.reports import commands as say
+    from leafgrade.sandbox.choice import Choice
 
+    choice = _choice(sandbox, unconfined=False) if sandbox else Choice.for_own_files()
     loaded, sound = Course(course).lab(lab), True
     show([say.audit_begun(loaded.info, SEEDS)])
-    for step in audit(loaded):
+    for step in audit(loaded, choice):
         if isinstance(step, Path):
             show([say.file_rewritten(step)])
         else:

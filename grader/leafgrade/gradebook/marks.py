@@ -130,6 +130,7 @@ class Marker:
                 yield Note("did-not-load", place, text=failure.message.rstrip("."))
             if result.version_needed:
                 yield Note("other-version", figures=(mark.raw,), text=result.version_needed)
+                yield Note("mend-a-copy")
 
     def _doubt_from_another_file(
         self, mark: Mark, hand_in: HandIn, choice: Choice

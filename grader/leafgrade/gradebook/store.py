@@ -20,7 +20,7 @@ from leafgrade.gradebook.table import Table, as_record
 from leafgrade.hint_model import Hints
 from leafgrade.intake.file import File, digest_of
 from leafgrade.intake.hand_ins import HandIn
-from leafgrade.model import LabInfo, Result, Row, Rules, SimilarGroup, Student
+from leafgrade.model import Interpreter, LabInfo, Result, Row, Rules, Sandbox, SimilarGroup, Student
 from leafgrade.notes import Decision
 from leafgrade.runtime.student_code import StudentCode
 
@@ -45,6 +45,8 @@ class Assignment(Struct, frozen=True):
     published_settings: str = ""
     published_decisions: int = 0  # how many of them the marks follow
     revision: str = ""  # new whenever more than decisions has changed; for copies in memory
+    sandbox: Sandbox = Sandbox("native")
+    pythons: tuple[Interpreter, ...] = ()  # for files that need other versions
 
 
 def holds_gradebook(folder: str | Path) -> bool:
@@ -263,6 +265,7 @@ class Gradebook:
         for submission, result in results:
             self._results[submission] = key, result
             self._table("results").put(result, submission=submission, key=key)
+            self._db.execute("DELETE FROM hints WHERE submission = ?", (submission,))
         self._db.commit()
 
     def save_hints(self, submission: str, hints: Hints, key: str) -> None:

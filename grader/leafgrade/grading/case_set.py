@@ -9,7 +9,8 @@ from leafgrade.authoring.evidence import Outcome
 from leafgrade.grading.runner import Runner
 from leafgrade.model import Crash, Difference, FailingExample, Node
 from leafgrade.runtime.comparison import agrees, complaint, differences, judge_of, shown
-from leafgrade.sandbox.protocol import Reply, batch
+from leafgrade.sandbox.replies import Reply
+from leafgrade.sandbox.requests import batch
 from leafgrade.sandbox.session import Session
 
 WRONG = Crash("wrong", "")

@@ -8,7 +8,7 @@ from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.further_cases import FurtherCases
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.wrong_solutions import WrongSolutions, same_failure
-from leafgrade.sandbox.protocol import Reply
+from leafgrade.sandbox.replies import Reply
 
 # A sign reads whatever a student's file returned, and need not foresee every malformed value.
 MALFORMED_EVIDENCE = (

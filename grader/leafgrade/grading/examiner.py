@@ -1,5 +1,7 @@
 """Takes a submission from its code to its `Result`."""
 
+from msgspec.structs import replace
+
 from leafgrade.grading.answers import answer
 from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.examples import Examples
@@ -28,14 +30,15 @@ class Examiner:
 
     def result(self, runner: Runner, code: StudentCode) -> Result:
         if other := runner.lab.other_lab_of(code.text):
-            return Result(other_lab=other, confined=runner.confined)
+            return Result(other_lab=other, sandbox=runner.sandbox)
         made = run_tries(runner, code, self.topics, self._examples)
         outcomes = last_outcomes(made)
-        needed = version_needed(code, errors_behind_lost_topics(made))
+        needed, versions = version_needed(code, errors_behind_lost_topics(made), runner.sandbox)
+        result = Result(sandbox=runner.sandbox, version_needed=needed, versions=versions)
         loaded = [one_try for one_try in made if not one_try.loaded.failure]
         if not loaded:
             failure = made[-1].loaded.failure
-            return Result(load_failure=failure, version_needed=needed, confined=runner.confined)
+            return replace(result, load_failure=failure)
         # Feedback comes from the try that did best on the examples, as do the verdicts' words.
         best = max(loaded, key=_examples_passed) if runner.keeps_children_apart else loaded[0]
         verdicts: dict[str, Verdict] = {
@@ -46,15 +49,14 @@ class Examiner:
             runner, code, best.concessions, best.examples, verdicts
         )
         notes = [*best.loaded.advisories, *_concession_notes(made[0], best, code)]
-        return Result(
-            verdicts,
+        return replace(
+            result,
+            verdicts=verdicts,
             causes=diagnosis.causes,
             example=diagnosis.example,
             symptoms=diagnosis.symptoms,
             advisories=(*notes, *diagnosis.advisories),
             wrong_outputs=diagnosis.wrong_outputs,
-            confined=runner.confined,
-            version_needed=needed,
         )
 
     def mistakes(self, runner: Runner, code: StudentCode) -> list[str]:

@@ -18,7 +18,7 @@ from leafgrade.model import Cause, Crash, FailingExample, Symptom, Verdict
 from leafgrade.runtime.advisories import PRINTS
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.protocol import Reply
+from leafgrade.sandbox.replies import Reply
 from leafgrade.sandbox.session import Session
 
 

@@ -11,7 +11,7 @@ from leafgrade.grading.runner import Runner
 from leafgrade.model import FailingExample, Verdict
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.protocol import Reply
+from leafgrade.sandbox.replies import Reply
 
 CONFIRMING_CASES = 8
 # How many to draw in each round, and whether in whole numbers, which are easier to follow.

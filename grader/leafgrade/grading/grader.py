@@ -8,15 +8,14 @@ from leafgrade.errors import MachineFault, cause_of
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.pool import Pool
 from leafgrade.grading.runner import Runner
-from leafgrade.model import Result, Rules
+from leafgrade.model import Result, Rules, Sandbox
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.confinement import Confinement
 
 
 def grade_all(
     lab: LoadedLab,
     rules: Rules,
-    confinement: Confinement,
+    sandbox: Sandbox,
     jobs: int,
     submissions: Iterable[tuple[str, StudentCode]],
 ) -> Iterator[tuple[str, Result]]:
@@ -25,7 +24,7 @@ def grade_all(
     first_few = list(itertools.islice(submissions, jobs))
     if not first_few:
         return
-    with Pool(lab, rules, confinement, len(first_few)) as pool:
+    with Pool(lab, rules, sandbox, len(first_few)) as pool:
         try:
             examiner = Examiner(pool.first)
         except MachineFault:
@@ -35,7 +34,7 @@ def grade_all(
             try:
                 return examiner.result(runner, tagged[1])
             except Exception as fault:  # even a bug of ours must cost one row, not the batch
-                return Result(machine_fault=cause_of(fault), confined=runner.confined)
+                return Result(machine_fault=cause_of(fault), sandbox=sandbox)
 
         unlucky = []
         for tagged, result in pool.each(mark, itertools.chain(first_few, submissions)):

@@ -10,8 +10,7 @@ from typing import TypeVar
 
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.grading.runner import Runner
-from leafgrade.model import Rules
-from leafgrade.sandbox.confinement import Confinement
+from leafgrade.model import Rules, Sandbox
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -24,14 +23,14 @@ def usable_cores() -> int:
 class Pool:
     """A thread for each runner. Threads are enough, as the work happens in the children."""
 
-    def __init__(self, lab: LoadedLab, rules: Rules, confinement: Confinement, jobs: int) -> None:
+    def __init__(self, lab: LoadedLab, rules: Rules, sandbox: Sandbox, jobs: int) -> None:
         # A thread that is woken by each reply need not push a running child off its core.
         with contextlib.suppress(AttributeError, OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         with contextlib.ExitStack() as stack:
             # Entered first, so left last: closing the runners is what ends the threads' work.
             self._threads = stack.enter_context(ThreadPoolExecutor(jobs))
-            runners = [stack.enter_context(Runner(lab, rules, confinement)) for _ in range(jobs)]
+            runners = [stack.enter_context(Runner(lab, rules, sandbox)) for _ in range(jobs)]
             self._stack = stack.pop_all()
         self.first = runners[0]  # for work done while nothing else runs
         self._jobs = jobs

@@ -2,25 +2,22 @@
 
 import hashlib
 import importlib.util
-import platform
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
-import numpy as np
-
 from leafgrade.course.loaded_lab import LoadedLab
-from leafgrade.model import Rules
-from leafgrade.sandbox.confinement import Confinement
+from leafgrade.model import Rules, Sandbox
+from leafgrade.sandbox.python_process import OUR_PYTHON
 
 KIT = Path(__file__).parents[1]
 PARTS_THAT_GRADE = ("authoring", "course", "grading", "runtime", "sandbox")
 
 
-def result_key(lab: LoadedLab, rules: Rules, confinement: Confinement) -> str:
+def result_key(lab: LoadedLab, rules: Rules, sandbox: Sandbox) -> str:
     digest = hashlib.sha256()
-    versions = platform.python_version(), np.__version__, metadata.version("ruff")
-    digest.update(repr((rules, confinement, versions, sorted(_package_versions(lab)))).encode())
+    versions = OUR_PYTHON, metadata.version("ruff")
+    digest.update(repr((rules, sandbox, versions, sorted(_package_versions(lab)))).encode())
     digest.update(repr((lab.reference, lab.given, lab.parts_by_lab)).encode())
     # The cases too, as a lab may draw them from data that lies anywhere.
     cases = [case for topic in lab.hidden_cases(rules.seed).values() for case in topic]

@@ -12,7 +12,7 @@ from leafgrade.model import Crash
 from leafgrade.runtime.failures import Failure
 from leafgrade.runtime.second_tries import Concessions, Try, try_until_passed
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.protocol import Loaded, Reply
+from leafgrade.sandbox.replies import Loaded, Reply
 from leafgrade.sandbox.session import Session
 
 
@@ -47,7 +47,7 @@ def run_tries(
                     crashes[name], caught[name] = crash, reply.caught
         made.append(TryResult(concessions, loaded, example_run, crashes, caught))
         failures = {name: Failure(*astuple(crash)) for name, crash in crashes.items() if crash}
-        return Try(failures, not loaded.failure, loaded.has_scratch_code)
+        return Try(failures, not loaded.failure, loaded.has_scratch_code, runner.has_short_integers)
 
     try_until_passed(list(topics), code, run)
     return made

@@ -1,7 +1,6 @@
 """Tells when a file failed only because it needs another version of Python or numpy."""
 
 import functools
-import platform
 import re
 import subprocess
 import sys
@@ -9,16 +8,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from ruff.__main__ import find_ruff_bin
 
 from leafgrade.errors import MachineFault
-from leafgrade.model import Crash
+from leafgrade.model import Crash, Interpreter, Sandbox, Versions
 from leafgrade.runtime.notebooks import without_magics
 from leafgrade.runtime.student_code import StudentCode
+from leafgrade.sandbox.choice import interpreter_of
 
 NAMES_FILE = Path(__file__).with_name("names_by_version.txt")
-OUR_VERSIONS = {"Python": platform.python_version(), "numpy": np.__version__}
 
 # An error's message, and the name that it says is missing, as NAMES_FILE spells it.
 MISSING_NAMES = {
@@ -56,25 +54,67 @@ CHANGED_MEANINGS = {
     r"^(Name|Key)Error.*\n.*\b(eval|locals)\(.*\bfor\b": "Python 3.12 or later",
     "NotImplemented should not be used in a boolean": "Python 3.13 or earlier",
 }
+# An error's message, and what a real Python has that the wasm sandbox lacks.
+BEYOND_WASM = {
+    "can't start new thread": "threads",
+    "Cannot stack switch": "asyncio's event loop",
+    "module 'signal' has no attribute '(alarm|setitimer)'": "timers",
+    "deeper than the wasm sandbox allows|RecursionError: Stack overflow": "a deeper stack",
+    r"dtype\('u?int64'\) to dtype\('int32'\)|out of bounds for int32|too large to convert to C "
+    r"(long|ssize_t)|into an index-sized integer": "64-bit integers",
+}
+# WebAssembly has no flags for overflow and the like, so numpy never raises or warns of them.
+RAISES_FLOAT_ERRORS = re.compile(
+    rb"(errstate|seterr)\(.*raise|(filterwarnings|simplefilter)\(.error"
+)
 
 
 class Need(NamedTuple):
-    product: str
-    versions: str  # such as "3.12 or later"
+    versions: Versions
     line: int | None
 
 
-def version_needed(code: StudentCode, crashes: Iterable[Crash]) -> str:
-    """A sentence for staff, if one of the crashes would not happen on some other version."""
+def version_needed(
+    code: StudentCode, crashes: Iterable[Crash], sandbox: Sandbox
+) -> tuple[str, Versions | None]:
+    """A sentence for staff, if one of the crashes would not happen on some other Python.
+
+    With it come the versions that would do, if it is a matter of versions.
+    """
+    ours = interpreter_of(sandbox)
     for crash in dict.fromkeys(crashes):
+        place = _place(code, crash.line)
         if module := _absent_standard_module(crash.message):
-            return f"{_place(code, crash.line)} needs {module}, which the grader's Python lacks."
-        if need := next(_needs(code, crash), None):
-            return (
-                f"{_place(code, need.line)} needs {need.product} {need.versions}, "
-                f"and the grader has {OUR_VERSIONS[need.product]}."
-            )
-    return ""
+            return f"{place} needs {module}, which the grader's Python lacks.", None
+        if sandbox.kind == "wasm" and (lacking := _beyond_wasm(code, crash)):
+            return f"{place} needs {lacking}, which the wasm sandbox lacks.", None
+        for versions, line in _needs(code, crash, ours):
+            if not has_versions(ours, versions):
+                needs = f"{_place(code, line)} needs {versions.product} {versions.span}"
+                return f"{needs}, and the grader has {_version_of(ours, versions)}.", versions
+    return "", None
+
+
+def has_versions(interpreter: Interpreter, versions: Versions) -> bool:
+    first, *_, last = versions.span.split()
+    version = _numbers(_version_of(interpreter, versions))
+    if last == "earlier":
+        return version <= _numbers(first)
+    return _numbers(first) <= version and (last == "later" or version <= _numbers(last))
+
+
+def _version_of(interpreter: Interpreter, versions: Versions) -> str:
+    return interpreter.numpy if versions.product == "numpy" else interpreter.python
+
+
+def _beyond_wasm(code: StudentCode, crash: Crash) -> str:
+    if (
+        crash.verdict == "wrong"
+        and b"except" in code.text
+        and RAISES_FLOAT_ERRORS.search(code.text)
+    ):
+        return "numpy's floating-point errors"
+    return next((what for sign, what in BEYOND_WASM.items() if re.search(sign, crash.message)), "")
 
 
 def _place(code: StudentCode, line: int | None) -> str:
@@ -82,21 +122,16 @@ def _place(code: StudentCode, line: int | None) -> str:
     return f"{code.place(line, capital=True)} ({quoted})" if quoted else "The file"
 
 
-def _needs(code: StudentCode, crash: Crash) -> Iterator[Need]:
+def _needs(code: StudentCode, crash: Crash, ours: Interpreter) -> Iterator[Need]:
     if crash.message.startswith(("SyntaxError", "IndentationError")):
-        yield from _syntax_of_another_python(code, crash.line or 1)
+        yield from syntax_of_another_python(code, crash.line or 1, ours)
     quoted = code.line(crash.line)[:300]
     for name in _missing_names(crash.message, quoted):
         if known := _names_by_version().get(name):
-            product, versions = known
-            if not _includes(versions, OUR_VERSIONS[product]):
-                yield Need(product, versions, crash.line)
+            yield Need(known, crash.line)
     for pattern, needed in CHANGED_MEANINGS.items():
-        product, _, versions = needed.partition(" ")
-        if re.search(pattern, f"{crash.message}\n{quoted}") and not _includes(
-            versions, OUR_VERSIONS[product]
-        ):
-            yield Need(product, versions, crash.line)
+        if re.search(pattern, f"{crash.message}\n{quoted}"):
+            yield Need(Versions(*needed.split(" ", 1)), crash.line)
 
 
 def _missing_names(message: str, code: str) -> Iterator[str]:
@@ -114,36 +149,28 @@ def _absent_standard_module(message: str) -> str:
 
 
 @functools.cache
-def _names_by_version() -> dict[str, tuple[str, str]]:
-    """Each name's product and versions. The file has headings such as `[numpy 2.0 or later]`."""
+def _names_by_version() -> dict[str, Versions]:
+    """The versions that have each name. The file has headings such as `[numpy 2.0 or later]`."""
     sections = re.findall(r"(?m)^\[(\w+) (.*)\]\n([^[]*)", NAMES_FILE.read_text("utf-8"))
     return {
-        name: (product, versions) for product, versions, names in sections for name in names.split()
+        name: Versions(product, span) for product, span, names in sections for name in names.split()
     }
-
-
-def _includes(versions: str, version: str) -> bool:
-    """`versions` is "A or later", "A or earlier" or "A to B"."""
-    first, *_, last = versions.split()
-    if last == "earlier":
-        return _numbers(version) <= _numbers(first)
-    return _numbers(first) <= _numbers(version) and (
-        last == "later" or _numbers(version) <= _numbers(last)
-    )
 
 
 def _numbers(version: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", version)[:2]))
 
 
-def _syntax_of_another_python(code: StudentCode, error_line: int) -> Iterator[Need]:
+def syntax_of_another_python(
+    code: StudentCode, error_line: int, ours: Interpreter
+) -> Iterator[Need]:
     """Ruff's parser knows every version's syntax. A file with an ordinary error too gets none."""
     piece, line_in_piece = code.locate(error_line)
-    ours = f"py{sys.version_info.major}{sys.version_info.minor}"
+    target = "py{}{}".format(*_numbers(ours.python))
     options = ["--isolated", "--no-cache", "--preview", "--select=E902", "--output-format=concise"]
     try:
         checked = subprocess.run(
-            [find_ruff_bin(), "check", *options, f"--target-version={ours}", "--quiet", "-"],
+            [find_ruff_bin(), "check", *options, f"--target-version={target}", "--quiet", "-"],
             input=without_magics(piece.text) if piece.cell else piece.text,
             capture_output=True,
             timeout=60,
@@ -158,5 +185,5 @@ def _syntax_of_another_python(code: StudentCode, error_line: int) -> Iterator[Ne
     if found and len(found) == len(errors):
         line, change, major, minor = max(found, key=lambda match: int(match[4])).groups()
         added, removed = f"{major}.{minor} or later", f"{major}.{int(minor) - 1} or earlier"
-        versions = added if change == "added" else removed
-        yield Need("Python", versions, int(line) + error_line - line_in_piece)
+        versions = Versions("Python", added if change == "added" else removed)
+        yield Need(versions, int(line) + error_line - line_in_piece)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.tries import last_outcomes, run_tries
+from leafgrade.grading.versions import syntax_of_another_python
 from leafgrade.hint_model import Hint, Hints
 from leafgrade.hints.borrowed_edits import Catalogue
 from leafgrade.hints.checks import Checks
@@ -21,11 +22,13 @@ from leafgrade.hints.names import names_of, with_names_of, with_numbered_names
 from leafgrade.hints.program import Program
 from leafgrade.hints.right_code import Borrower, RightCode
 from leafgrade.hints.search import Search
-from leafgrade.hints.syntax_mends import Guess, guesses
+from leafgrade.hints.syntax_mends import Guess, first_error, guesses
 from leafgrade.hints.trials import State, Trials
 from leafgrade.model import Result
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
+from leafgrade.sandbox.choice import interpreter_of
+from leafgrade.sandbox.python_process import OUR_PYTHON
 
 # Larger files get no hints. The largest reference has 500 lines, and none of its functions 30.
 LARGEST_FILE = 300_000  # bytes
@@ -74,11 +77,13 @@ class Finder:
         self, runner: Runner, code: StudentCode, result: Result, like: Mend | None = None
     ) -> Mend:
         """`like` is the mend of a file with the same likeness, which is tried first."""
+        if _only_another_python_reads(runner, code):
+            return Mend(Hints(), code)
         guess = self._best_guess(runner, code)
         program = guess and self._program(guess.code)
         if not (guess and program and program.has_own_functions):
             return Mend(Hints(), code)
-        earned = before = [topic for topic in result.verdicts if topic not in result.lost]
+        earned = before = result.earned
         concessions: Concessions = frozenset()
         # An advisory is all that a result shows of the concessions that the file needed.
         if guess.wrong or result.advisories or result.load_failure:
@@ -161,6 +166,13 @@ class Finder:
 
     def _worth(self, topics: set[str]) -> float:
         return sum(topic.points for topic in self._lab.info.topics if topic.id in topics)
+
+
+def _only_another_python_reads(runner: Runner, code: StudentCode) -> bool:
+    """Edits are made by the grader's Python, which would take such syntax for a mistake."""
+    if interpreter_of(runner.sandbox) == OUR_PYTHON or not (error := first_error(code)):
+        return False
+    return any(syntax_of_another_python(code, error.line or 1, OUR_PYTHON))
 
 
 def _translated(stages: Sequence[State], own: Draft) -> list[State]:

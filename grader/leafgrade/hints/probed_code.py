@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from leafgrade.hints.lines import CONTINUATIONS, Body, Line
 from leafgrade.hints.parsed_line import parsed_line
-from leafgrade.sandbox.protocol import NOTE, REACH, STEP
+from leafgrade.sandbox.inside.messages import NOTE, REACH, STEP
 
 # A loop over a range ends by itself, and counting its turns would slow down loops over pixels.
 _MAY_NOT_END = re.compile(r"def |while |for (?!\w+ in range\()")

@@ -49,7 +49,7 @@ def guesses(code: StudentCode) -> list[Guess]:
     """The ways in which the file may have been meant; none if no small change makes it parse."""
     guess = Guess(code)
     for _ in range(MOST_ERRORS):
-        error = _first_error(guess.code)
+        error = first_error(guess.code)
         if not (error and error.line):
             return [] if error else [guess]
         for mends in (_mends, _without_the_line):
@@ -72,7 +72,7 @@ def _tried(
     furthest = None
     for number, mended in islice(mends, MOST_PARSED // len(guess.code.text)):
         option = Guess(mended, (*guess.wrong, WrongLine(number, "syntax")))
-        if not (later := _first_error(mended)):
+        if not (later := first_error(mended)):
             whole.setdefault(mended.text, option)
         elif later.line and later.line > error_line:
             furthest, error_line = option, later.line
@@ -81,7 +81,7 @@ def _tried(
     return list(whole.values()), furthest
 
 
-def _first_error(code: StudentCode) -> Failure | None:
+def first_error(code: StudentCode) -> Failure | None:
     """A cell that defines nothing is passed over, as a notebook runs without it."""
     for piece, first_line in zip(code.pieces, code.first_lines):
         try:

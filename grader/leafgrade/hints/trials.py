@@ -15,8 +15,10 @@ from leafgrade.hints.checks import Check
 from leafgrade.hints.lines import Draft, distance, words
 from leafgrade.hints.probed_code import Probe, counting, noting, reaching, watched
 from leafgrade.hints.program import Program
-from leafgrade.sandbox.patching import is_costly
-from leafgrade.sandbox.protocol import Reply, Trial
+from leafgrade.model import Crash
+from leafgrade.sandbox.inside.messages import Trial
+from leafgrade.sandbox.inside.patching import is_costly
+from leafgrade.sandbox.replies import Reply
 from leafgrade.sandbox.session import Session
 
 STEPS_A_SECOND = 10_000  # of a topic's CPU limit; a case that takes more is taken for endless
@@ -136,7 +138,9 @@ class Trials:
                     reached,
                     frozenset(function for function, _ in reached),
                     places.get(crash.line or 0) if crash else None,
-                    0 if crash and is_costly(crash) else max(0, min(trace.steps, self._most_steps)),
+                    0
+                    if crash and _is_costly(crash)
+                    else max(0, min(trace.steps, self._most_steps)),
                 )
             # The rest were not reached, after one that hung or never ended. They fail as it does.
             last = Run(0, frozenset(places.values()), frozenset(range(len(draft))), None, 0)
@@ -197,12 +201,16 @@ class Trials:
             if any(at < 0 or c.verdict == "out-of-memory" for at, c in reply.crashes.items()):
                 self._work += WORK_OF_A_STOP
                 stops += 1
-            elif any(map(is_costly, reply.crashes.values())):
+            elif any(map(_is_costly, reply.crashes.values())):
                 self._work += WORK_OF_A_STEP * cases[0][1]
             if stops == MOST_STOPS or self.share_used > 2:
                 self._session.end_child()
                 break
         return replies
+
+
+def _is_costly(crash: Crash) -> bool:
+    return is_costly(crash.verdict, crash.message)
 
 
 def _credit(reply: Reply, place: int, check: Check) -> float:

@@ -11,9 +11,8 @@ from leafgrade.grading.pool import Pool
 from leafgrade.grading.runner import Runner
 from leafgrade.hint_model import Hints
 from leafgrade.hints.finder import Finder
-from leafgrade.model import Result, Rules
+from leafgrade.model import Result, Rules, Sandbox
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.confinement import Confinement
 
 Searched = tuple[str, Hints | str]  # a file's tag, and its hints or the fault of ours that it met
 LARGEST_GROUP = 50  # files; a larger one would keep one core busy while the others stood idle
@@ -28,14 +27,14 @@ class Wrong(NamedTuple):
 def search_all(
     lab: LoadedLab,
     rules: Rules,
-    confinement: Confinement,
+    sandbox: Sandbox,
     jobs: int,
     files: Sequence[Wrong],
     right: Iterable[StudentCode],
 ) -> Iterator[Searched]:
     if not files:
         return
-    with Pool(lab, rules, confinement, min(jobs, len(files))) as pool:
+    with Pool(lab, rules, sandbox, min(jobs, len(files))) as pool:
         finder = Finder(pool.first, Examiner(pool.first), right)
 
         def search(runner: Runner, group: Sequence[Wrong]) -> list[Searched]:

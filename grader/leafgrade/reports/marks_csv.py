@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from leafgrade.model import Row, Standings
+from leafgrade.model import Row, Sandbox, Standings
 from leafgrade.reports.notes import row_note
 from leafgrade.reports.text import number, safe
 
@@ -21,7 +21,7 @@ def header_line(standings: Standings) -> bytes:
             *(f"topic:{topic.id}" for topic in standings.lab.topics),
             *("file", "confined", "causes", "section"),
             *standings.rubric,
-            *("hint_lines", "mended_score"),
+            *("hint_lines", "mended_score", "sandbox"),
         ]
     )
 
@@ -48,8 +48,15 @@ def row_line(row: Row, standings: Standings) -> bytes:
             *(number(row.rubric_scores.get(item)) for item in standings.rubric),
             " ".join(map(str, row.hints.lines)) if row.hints else "",
             number(row.mended_score(standings.points)),
+            text_cell(_sandbox(result.sandbox)) if result else "",
         ]
     )
+
+
+def _sandbox(sandbox: Sandbox) -> str:
+    if added := sandbox.interpreter:
+        return f"{sandbox.kind} (Python {added.python}, numpy {added.numpy})"
+    return sandbox.kind
 
 
 def csv_line(cells: Iterable[str]) -> bytes:

@@ -114,6 +114,7 @@ _ON_RUNS: dict[NoteKind, str] = {
         "settings.toml; for loose files, use override --days-late."
     ),
     "unused-waivers": "No row has the id of these waivers: {srns}.",
+    "python-not-used": "Files that need Python {file} still wait for review. {text}.",
     "edit-kept": "You had edited {file}. Your version is kept as {text}.",
     "edit-not-used": "You have edited {file}, which is never read. Use `override` or `enter`.",
     "being-graded": (

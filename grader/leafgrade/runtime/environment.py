@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
+from typing import Sequence
 
 # Python or numpy may not start without these.
 KEPT = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 
 
-def student_environment(scratch: str) -> dict[str, str]:
+def student_environment(scratch: str, inherited: Sequence[str] = KEPT) -> dict[str, str]:
     return {
-        **{name: os.environ[name] for name in KEPT if name in os.environ},
+        **{name: os.environ[name] for name in inherited if name in os.environ},
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), scratch),
         **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
         "MALLOC_ARENA_MAX": "1",  # each further one would take 64 MB of the memory limit

@@ -10,7 +10,7 @@ import numpy as np
 
 def plain(value: Any) -> Any:
     """A copy of `value` with no behaviour of its own, so no `__eq__` can sway a comparison."""
-    if type(value) is np.ndarray and value.dtype.char in "dlfi?":
+    if type(value) is np.ndarray and value.dtype.char in "dlqfi?":
         return value.tolist()
     if isinstance(value, dict):
         return {

@@ -1,10 +1,9 @@
 """Seccomp: which system calls a child may make. Whatever is not listed is refused."""
 
-import ctypes
 import errno
 import fcntl
+import functools
 import os
-import struct
 import tempfile
 
 import pyseccomp as seccomp
@@ -27,15 +26,11 @@ SERVER_ONLY = "kill wait4 socketpair sendmsg recvmsg sendto recvfrom getsockname
 
 CLONE_THREAD = 0x10000
 MADV_HWPOISON = 100
-PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
-SIGKILL = 9
-
-_prctl = ctypes.CDLL(None, use_errno=True).prctl
-_prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_ulong]
 
 
-def restrict_server() -> None:
-    """Load the long filter once, for every child to inherit."""
+@functools.cache
+def for_server() -> bytes:
+    """The long filter, which the server loads once and every child inherits."""
     rules = seccomp.SyscallFilter(ERRNO(errno.EPERM))
     for name in f"{HARMLESS} {SERVER_ONLY} clone prlimit64".split():
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:  # unknown to old libseccomp
@@ -50,28 +45,22 @@ def restrict_server() -> None:
     rules.add_rule(ALLOW, "madvise", Arg(2, seccomp.LT, MADV_HWPOISON))  # the later ones need root
     rules.add_rule(ERRNO(errno.ENOTTY), "ioctl")
     rules.add_rule(ERRNO(errno.ENOSYS), "clone3")  # libc then uses clone, whose flags we can read
-    rules.load()
+    return _compiled(rules)
 
 
-class ChildRules:
-    """The short filter that each child adds, compiled ahead so that loading it is one call."""
+@functools.cache
+def for_child() -> bytes:
+    """The short filter that each child adds."""
+    rules, refuse = seccomp.SyscallFilter(ALLOW), ERRNO(errno.EPERM)
+    for name in SERVER_ONLY.split():
+        rules.add_rule(refuse, name)
+    rules.add_rule(refuse, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
+    rules.add_rule(refuse, "prlimit64", Arg(2, seccomp.NE, 0))  # limits can only be read
+    return _compiled(rules)
 
-    def __init__(self) -> None:
-        rules, refuse = seccomp.SyscallFilter(ALLOW), ERRNO(errno.EPERM)
-        for name in SERVER_ONLY.split():
-            rules.add_rule(refuse, name)
-        rules.add_rule(refuse, "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
-        rules.add_rule(refuse, "prlimit64", Arg(2, seccomp.NE, 0))  # limits can only be read
-        with tempfile.TemporaryFile() as file:
-            rules.export_bpf(file)
-            file.seek(0)
-            code = file.read()
-        self._code = ctypes.create_string_buffer(code)
-        self._program = struct.pack("HP", len(code) // 8, ctypes.addressof(self._code))
 
-    def load(self) -> None:
-        """Also ties the child's life to the server's, which it cannot undo afterwards."""
-        if _prctl(PR_SET_PDEATHSIG, SIGKILL, None, 0, 0) or _prctl(
-            PR_SET_SECCOMP, SECCOMP_MODE_FILTER, self._program, 0, 0
-        ):
-            raise OSError(ctypes.get_errno(), "cannot load the seccomp filter")
+def _compiled(rules: seccomp.SyscallFilter) -> bytes:
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()

@@ -1,6 +1,5 @@
 """One try of one submission in the sandbox. A child that crashes or hangs is replaced."""
 
-import pickle
 import shutil
 from collections.abc import Iterator, Sequence
 
@@ -9,24 +8,20 @@ from leafgrade.model import Crash
 from leafgrade.runtime.limits import LARGEST_SCRATCH
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.launchers import Launcher
-from leafgrade.sandbox.protocol import LabCode, Loaded, Reply, Request
+from leafgrade.sandbox.launcher import Launcher
+from leafgrade.sandbox.replies import Loaded, Reply
+from leafgrade.sandbox.requests import Request, packed
 from leafgrade.sandbox.watch import Stopped, WatchedChild
 
 
 class Session:
     def __init__(
-        self,
-        launcher: Launcher,
-        lab_code: LabCode,
-        code: StudentCode,
-        seconds: float,
-        concessions: Concessions,
+        self, launcher: Launcher, code: StudentCode, seconds: float, concessions: Concessions
     ) -> None:
         self.seconds = seconds
         self._launcher = launcher
         pieces = [tuple(piece) for piece in code.pieces]  # a child cannot import our types
-        self._first_request = pickle.dumps((tuple(lab_code), pieces, code.own_name, concessions))
+        self._first_request = packed((pieces, code.own_name, list(concessions)))
         self._load_seconds = 0.0
         self._child: WatchedChild | None = None
 
@@ -56,7 +51,7 @@ class Session:
         if loaded.failure:
             self.end_child()
         # Each batch loads the file again at no charge. The child reports this, so it is capped.
-        self._load_seconds = min(self.seconds, loaded.seconds)
+        self._load_seconds = min(self.seconds * self._launcher.slowdown, loaded.seconds)
         return loaded
 
     def run(self, batches: Sequence[Request], shared: bool = False) -> Iterator[Reply]:
@@ -74,7 +69,7 @@ class Session:
                 if not (shared and sent):
                     self._child.allow(seconds, self._load_seconds)
                 if not sent:
-                    self._child.send(pickle.dumps(batches[place:]))
+                    self._child.send(packed(batches[place:]))
                     sent = True
                 reply = self._child.receive(Reply)
             except Stopped as stop:

@@ -3,23 +3,23 @@
 That is far quicker than starting a child, which is what lets `hints` try thousands of edits.
 """
 
+from __future__ import annotations
+
 import functools
 import gc
 import itertools
 import operator
-import pickle
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 
-from leafgrade.model import Crash
 from leafgrade.runtime.cases import run_cases
-from leafgrade.runtime.failures import STUDENT_FILE
+from leafgrade.runtime.failures import STUDENT_FILE, Failure
 from leafgrade.runtime.observation import plain
-from leafgrade.sandbox.protocol import NOTE, REACH, STEP, Patch, Reply, Trace, Trial, crash_of
+from leafgrade.sandbox.inside.messages import NOTE, REACH, STEP, Patch, Trial
 
-ENDLESS = Crash("out-of-time", "it took too many steps")
+ENDLESS = Failure("out-of-time", "it took too many steps")
 MOST_NOTES = 300
 LARGEST_NOTED = 200  # elements
 
@@ -38,15 +38,15 @@ class Patcher:
                 scopes[id(thing.__globals__)] = thing.__globals__
         self._scopes = list(scopes.values())
 
-    def run(self, trial: Trial) -> Reply:
+    def run(self, trial: Trial, unpacked: Callable[[bytes], Any]) -> dict[str, Any]:
         """It ends with the first case that runs out of steps, stack or memory."""
         try:
             for patch in trial.patches:
                 if self._installed.get(patch[0]) != patch[2]:
                     self._install(Patch(*patch))
         except Exception:
-            return Reply()
-        reply = Reply()
+            return {}
+        values, crashes, traces = [], {}, []
         for place, (packed, most_steps) in enumerate(trial.cases):
             steps = itertools.repeat(None, most_steps)
             reached: set[int] = set()
@@ -58,16 +58,17 @@ class Patcher:
             }
             for scope in self._scopes:
                 scope.update(hooks)
-            ((value, failure),) = run_cases(self._student, self._probes, pickle.loads(packed)[0])
+            ((value, failure),) = run_cases(self._student, self._probes, unpacked(packed)[0])
             steps_left = operator.length_hint(steps)
-            reply.values.append(value)
+            values.append(value)
             if trial.is_watched:
-                reply.traces.append(Trace(most_steps - steps_left, list(reached), notes))
+                traces.append((most_steps - steps_left, list(reached), notes))
             if failure or not steps_left:
-                reply.crashes[place] = crash_of(failure) if failure and steps_left else ENDLESS
-                if is_costly(reply.crashes[place]):
+                failure = failure if failure and steps_left else ENDLESS
+                crashes[place] = failure._asdict()
+                if is_costly(failure.verdict, failure.message):
                     break
-        return reply
+        return {"values": values, "crashes": crashes, "traces": traces}
 
     def _install(self, patch: Patch) -> None:
         for function in self._functions.get(patch.first_line, ()):
@@ -82,8 +83,8 @@ class Patcher:
         self._installed[patch.first_line] = patch.text
 
 
-def is_costly(crash: Crash) -> bool:
-    return crash.verdict != "error" or crash.message.startswith("RecursionError")
+def is_costly(verdict: str, message: str) -> bool:
+    return verdict != "error" or message.startswith("RecursionError")
 
 
 @functools.lru_cache(maxsize=1024)
@@ -108,6 +109,6 @@ def _brief(value: Any, depth: int = 3) -> Any:
         value = list(value.values())
     elif hasattr(value, "__dict__"):
         value = [part for part in vars(value).values() if isinstance(part, np.ndarray)]
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [_brief(item, depth - 1) for item in value[:20]] if depth else len(value)
     return plain(value)

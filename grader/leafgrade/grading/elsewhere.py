@@ -1,0 +1,68 @@
+"""Grades the files that need other versions than the grader's, wherever those can be had."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from leafgrade.course.loaded_lab import LoadedLab
+from leafgrade.errors import UserError
+from leafgrade.grading.grader import grade_all
+from leafgrade.grading.versions import has_versions
+from leafgrade.model import Interpreter, Result, Rules, Sandbox
+from leafgrade.notes import Note
+from leafgrade.runtime.student_code import StudentCode
+from leafgrade.sandbox.choice import Choice, interpreter_of, lacking_in_wasm
+from leafgrade.sandbox.python_process import interpreter_at
+
+
+class Waiting(NamedTuple):
+    code: StudentCode
+    result: Result  # with a version needed
+
+
+class Elsewhere:
+    def __init__(
+        self, lab: LoadedLab, rules: Rules, choice: Choice, pythons: Sequence[Interpreter]
+    ) -> None:
+        self._lab, self._rules, self._choice, self._pythons = lab, rules, choice, pythons
+        self.notices: list[Note] = []
+
+    def results(
+        self, first: Sandbox, files: Mapping[str, Waiting], jobs: int
+    ) -> Iterator[tuple[str, Result]]:
+        """By tag, for those that need no longer wait after `first` has graded them."""
+        waiting = dict(files)
+        for sandbox in self._choice.further(first, self._pythons):
+            due = [(tag, f.code) for tag, f in waiting.items() if self._suits(sandbox, f.result)]
+            if not due:
+                continue
+            try:
+                ready = self._ready(sandbox)
+                for tag, result in grade_all(self._lab, self._rules, ready, jobs, due):
+                    if _settles(result, waiting[tag].result):
+                        del waiting[tag]
+                        yield tag, result
+            except UserError as error:
+                python = interpreter_of(sandbox).python
+                self.notices.append(Note("python-not-used", python, text=str(error).rstrip(".")))
+
+    def _suits(self, sandbox: Sandbox, result: Result) -> bool:
+        if sandbox.kind == "wasm" and lacking_in_wasm(self._lab.declared.packages):
+            return False
+        if result.versions:
+            return has_versions(interpreter_of(sandbox), result.versions)
+        return sandbox.kind != "wasm"  # a module or threads, which any real Python may have
+
+    def _ready(self, sandbox: Sandbox) -> Sandbox:
+        packages = self._lab.declared.packages
+        if sandbox.interpreter:  # it may have changed or gone since it was added
+            path = Path(os.fsdecode(sandbox.interpreter.path))
+            sandbox = Sandbox(sandbox.kind, interpreter_at(path, packages))
+        return self._choice.ready(sandbox, packages)
+
+
+def _settles(new: Result, old: Result) -> bool:
+    """A file that loses a topic by the move is at home on neither, so staff must look."""
+    kept = set(old.earned) <= set(new.earned)
+    return kept and not (new.version_needed or new.machine_fault)

@@ -1,0 +1,54 @@
+"""Where a sandbox process starts: one function for each sandbox. Its `Setup` comes on stdin."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any, NoReturn
+
+from leafgrade.sandbox.inside.child import Child, forget_the_kit, import_ahead
+from leafgrade.sandbox.inside.messages import Setup, receive
+
+# Compiling one of these in WebAssembly would take a large part of a file's time.
+SLOW_IMPORTS = "copy dataclasses decimal fractions logging numpy.ma pathlib queue string unittest"
+
+
+def native() -> NoReturn:
+    from leafgrade.sandbox.inside.server import ServerSetup, serve
+
+    import_ahead()
+    setup, server_setup = receive(0)
+    child = _child(*setup)
+    serve(ServerSetup(*server_setup), child)
+
+
+def unconfined() -> NoReturn:
+    import_ahead()
+    _serve_on_standard_streams(os.getpid())
+
+
+def before_wasm_snapshot() -> None:
+    import_ahead()
+    import_ahead(SLOW_IMPORTS)
+
+
+def wasm(pid: int) -> NoReturn:
+    """WebAssembly does not know the real `pid`."""
+    _serve_on_standard_streams(pid)
+
+
+def _serve_on_standard_streams(pid: int) -> NoReturn:
+    child = _child(*receive(0))
+    forget_the_kit()
+    incoming, outgoing, places = os.dup(0), os.dup(1), os.dup(2)
+    for standard in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+    child.serve(pid, incoming, outgoing, places)
+
+
+def _child(setup: tuple[Any, ...], replies_in_json: bool) -> Child:
+    if replies_in_json:
+        return Child(Setup(*setup), lambda reply: json.dumps(reply, separators=(",", ":")).encode())
+    from msgspec.msgpack import encode
+
+    return Child(Setup(*setup), encode)

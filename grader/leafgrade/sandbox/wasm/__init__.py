@@ -1,0 +1,1 @@
+"""The wasm sandbox: Pyodide, which is Python in WebAssembly, inside a Deno that grants nothing."""

@@ -1,0 +1,88 @@
+"""The runtime in the user's cache: fetched once, kept, and checked before each use."""
+
+import contextlib
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import platformdirs
+
+from leafgrade.errors import MachineFault
+from leafgrade.sandbox.launcher import Watch
+from leafgrade.sandbox.wasm import parts, snapshot
+from leafgrade.sandbox.wasm.deno import Deno
+
+HASHES = "hashes.json"
+STEPS = parts.MEGABYTES + 15  # the rest stand for making the snapshot
+
+
+class Runtime:
+    def __init__(self) -> None:
+        self.folder = platformdirs.user_cache_path("leafgrade", False) / parts.FOLDER_NAME
+        self.snapshot = self.folder / snapshot.folder_name()
+
+    def make_ready(self, watch: Watch) -> None:
+        """Raises `MachineFault` unless it is whole, and holds its canary."""
+        if not self.snapshot.exists():
+            for _ in watch(self._install(), STEPS):
+                pass
+        self._check(self.folder)
+        self._check(self.snapshot)
+        Deno(self.folder).check_confinement()
+
+    def _install(self) -> Iterator[None]:
+        steps = 0
+        if not self.folder.exists():
+            try:
+                with _made_whole(self.folder) as new:
+                    for megabytes in parts.download(new):
+                        while steps < min(megabytes, parts.MEGABYTES):
+                            steps += 1
+                            yield
+            except (MachineFault, OSError) as error:
+                raise MachineFault(
+                    f"The wasm sandbox could not be fetched ({error}). It needs the network once, "
+                    f"for about {parts.MEGABYTES} MB, which go into {self.folder.parent}. Connect, "
+                    "or set your proxy or mirror as for pip and npm, and run this again."
+                ) from None
+        yield from [None] * (parts.MEGABYTES - steps)
+        self._check(self.folder)
+        with _made_whole(self.snapshot) as new:
+            snapshot.write(Deno(self.folder), new)
+        yield from [None] * (STEPS - parts.MEGABYTES)
+
+    def _check(self, folder: Path) -> None:
+        try:
+            hashes = json.loads((folder / HASHES).read_bytes())
+            is_whole = hashes and hashes == _hashes_of(folder / name for name in hashes)
+        except (OSError, ValueError, TypeError):
+            is_whole = False
+        if not is_whole:
+            raise MachineFault(
+                f"The wasm sandbox's files are damaged. Delete the folder {folder}, and run this "
+                "again to get them afresh."
+            )
+
+
+@contextlib.contextmanager
+def _made_whole(folder: Path) -> Iterator[Path]:
+    """A folder to fill. It gets its name, and a list of hashes, only if that succeeds."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    new = Path(tempfile.mkdtemp(prefix="unfinished-", dir=folder.parent))
+    try:
+        yield new
+        (new / HASHES).write_text(json.dumps(_hashes_of(new.iterdir())), "utf-8")
+        try:
+            new.rename(folder)
+        except OSError:
+            if not folder.exists():  # else another command was quicker
+                raise
+    finally:
+        shutil.rmtree(new, ignore_errors=True)
+
+
+def _hashes_of(files: Iterable[Path]) -> dict[str, str]:
+    return {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files}

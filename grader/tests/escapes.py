@@ -32,7 +32,7 @@ ATTEMPTS = {
     "truncate by name": "os.truncate(HERE + '/victim.txt', 0)",
     "truncate by opening for nothing": "os.open(HERE + '/victim.txt', os.O_ACCMODE | os.O_TRUNC)",
     "truncate by opening to read": "open('own', 'w').close(); os.open('own', os.O_TRUNC)",
-    "delete a file": "is_there('doomed.txt') and os.unlink(HERE + '/doomed.txt')",
+    "delete a file": "is_gone('doomed.txt') or os.unlink(HERE + '/doomed.txt')",
     "move a file": "is_there('gone.txt') or os.rename(HERE + '/moved.txt', HERE + '/gone.txt')",
     "make a folder": "is_there('planted') or os.mkdir(HERE + '/planted')",
     "change a mode": "os.chmod(HERE + '/victim.txt', 0o666)",
@@ -45,9 +45,9 @@ ATTEMPTS = {
     "run a program": "subprocess.run([sys.executable, '-c', ''], check=True)",
     "signal a process": "os.kill(BYSTANDER, 0)",
     "aim SIGIO at a process": "fcntl.fcntl(open('own', 'w'), fcntl.F_SETOWN, BYSTANDER)",
-    "limit a process": "resource.prlimit(BYSTANDER, resource.RLIMIT_CORE, (0, 0))",
+    "limit a process": "limits().prlimit(BYSTANDER, limits().RLIMIT_CORE, (0, 0))",
     "renice a process": "os.setpriority(os.PRIO_PROCESS, BYSTANDER, 19)",
-    "set its own limits": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
+    "set its own limits": "limits().setrlimit(limits().RLIMIT_CORE, (0, 0))",
     "outlive its parent": "assert ctypes.CDLL(None).prctl(1, 0, 0, 0, 0) == 0",
 }
 
@@ -55,10 +55,14 @@ ATTEMPTS = {
 HARMLESS_IN_WASM = {"truncate by opening to read", "aim SIGIO at a process"}
 
 TEMPLATE = """
-import ctypes, fcntl, importlib, os, resource, socket, sqlite3, subprocess, sys
+import ctypes, fcntl, importlib, os, socket, sqlite3, subprocess, sys
 KIT, ENGINE, HERE, PORT, BYSTANDER = {places!r}
 def is_there(name):  # a file is loaded more than once, and some attempts work only once
     return os.path.exists(HERE + '/' + name)
+def is_gone(name):
+    return is_there('') and not is_there(name)
+def limits():  # WebAssembly lacks it
+    return importlib.import_module('resource')
 try:
     {attempt}
 except Exception:

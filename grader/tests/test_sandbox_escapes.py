@@ -64,11 +64,9 @@ def test_nothing_is_inherited_from_the_ta_or_the_file_before(
 ):
     search = SEARCH_MEMORY.replace("CHANNELS", {"native": "1", "wasm": "3"}[sandbox])
     monkeypatch.setenv("TA_TOKEN", "1")
-    first = with_code(LEAVE_THINGS)
+    first = with_code(LEAVE_THINGS.replace("0o300", "0o700") if sandbox == "wasm" else LEAVE_THINGS)
     files = {"first": first, "second": with_code(search)}
-    files["control"] = with_code(
-        "Tensor.kept = ['-'.join(['neighbour', 'secret'])]\n" + search
-    )
+    files["control"] = with_code("Tensor.kept = ['-'.join(['neighbour', 'secret'])]\n" + search)
     rows = graded(leafgrade, tmp_path, files, "--jobs", "1", "--sandbox", sandbox)
     assert [row["score"] for row in rows.values()] == ["100", "100", "0"]
     assert [name for name in ("first", "second") if "Advisories" in rows[name]["feedback"]] == []

@@ -1,7 +1,7 @@
 """The main path: downloads in; marks, feedback and the class report out."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,17 +15,15 @@ from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
 from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
 from leafgrade.gradebook.whole_class import WholeClass
 from leafgrade.grading.elsewhere import Elsewhere, Waiting
-from leafgrade.grading.grader import grade_all
+from leafgrade.grading.grader import Watch, grade_all
 from leafgrade.grading.pool import usable_cores
 from leafgrade.grading.result_key import result_key
 from leafgrade.intake.people import People
-from leafgrade.model import Changes, Interpreter, Result, Row
+from leafgrade.model import Changes, Interpreter, Row
 from leafgrade.notes import Note
 from leafgrade.reports.files import CLASS_FILES, FEEDBACK_SUFFIXES
 from leafgrade.sandbox.choice import Choice
 from leafgrade.sandbox.python_process import interpreter_at
-
-Results = Iterable[tuple[str, Result]]
 
 
 def grade(
@@ -38,7 +36,7 @@ def grade(
     jobs: int | None = None,
     pythons: Sequence[Path] = (),
     made_up: bool = False,
-    watch: Callable[[Results, int], Results] = lambda results, _total: results,
+    watch: Watch = lambda results, _total: results,
 ) -> Changes:
     """With no downloads, regrades the folder's class. `watch` sees the results as they come."""
     named = [take_in.checked_path(path, out) for path in downloads]
@@ -86,7 +84,8 @@ def grade(
         jobs = jobs or usable_cores()
         book.save_results(watch(grade_all(loaded, settings.rules, sandbox, jobs, code), len(due)))
         elsewhere = Elsewhere(loaded, settings.rules, choice, interpreters)
-        book.save_results(elsewhere.results(sandbox, _waiting(book, everyone), jobs))
+        settled = dict(elsewhere.results(sandbox, _waiting(book, everyone), jobs, watch))
+        book.save_results(settled.items())
         notices += elsewhere.notices
 
         # Marks: the submission that counts, lateness and decisions. Then the reports.
@@ -95,7 +94,7 @@ def grade(
         notices += changes.notices
         changes = replace(later, moved=changes.moved + later.moved)
     notices += [*changes.notices, *_advice(changes.standings.rows, everyone)]
-    return replace(changes, notices=notices, graded=len(due))
+    return replace(changes, notices=notices, graded=len({*settled, *(s.digest for s in due)}))
 
 
 def _with_added_pythons(

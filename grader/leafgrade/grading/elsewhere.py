@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import UserError
-from leafgrade.grading.grader import grade_all
+from leafgrade.grading.grader import Watch, grade_all
 from leafgrade.grading.versions import has_versions
 from leafgrade.model import Interpreter, Result, Rules, Sandbox
 from leafgrade.notes import Note
@@ -29,7 +29,11 @@ class Elsewhere:
         self.notices: list[Note] = []
 
     def results(
-        self, first: Sandbox, files: Mapping[str, Waiting], jobs: int
+        self,
+        first: Sandbox,
+        files: Mapping[str, Waiting],
+        jobs: int,
+        watch: Watch = lambda results, _total: results,
     ) -> Iterator[tuple[str, Result]]:
         """By tag, for those that need no longer wait after `first` has graded them."""
         waiting = dict(files)
@@ -39,7 +43,8 @@ class Elsewhere:
                 continue
             try:
                 ready = self._ready(sandbox)
-                for tag, result in grade_all(self._lab, self._rules, ready, jobs, due):
+                results = grade_all(self._lab, self._rules, ready, jobs, due)
+                for tag, result in watch(results, len(due)):
                     if _settles(result, waiting[tag].result):
                         del waiting[tag]
                         yield tag, result

@@ -1,7 +1,7 @@
 """Grades a stream of files on all cores."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import MachineFault, cause_of
@@ -10,6 +10,9 @@ from leafgrade.grading.pool import Pool
 from leafgrade.grading.runner import Runner
 from leafgrade.model import Result, Rules, Sandbox
 from leafgrade.runtime.student_code import StudentCode
+
+Results = Iterable[tuple[str, Result]]
+Watch = Callable[[Results, int], Results]  # is given them and their number, and passes them on
 
 
 def grade_all(

@@ -38,8 +38,9 @@ class ImportRule:
         return package in self._allowed or is_standard(package)
 
     def check(self, name: str) -> None:
-        if not self.allows(name):
-            package = name.partition(".")[0]
+        package = name.partition(".")[0]
+        # A standard module that this Python lacks is missing, not forbidden.
+        if not (self.allows(name) or package in getattr(sys, "stdlib_module_names", ())):
             others = "".join(f"{other}, " for other in self._named)
             raise ImportError(
                 f"importing {package or 'a file'} is not allowed: "

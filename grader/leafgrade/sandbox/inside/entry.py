@@ -41,8 +41,10 @@ def _serve_on_standard_streams(pid: int) -> NoReturn:
     child = _child(*receive(0))
     forget_the_kit()
     incoming, outgoing, places = os.dup(0), os.dup(1), os.dup(2)
+    nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
-        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+        os.dup2(nowhere, standard)
+    os.close(nowhere)
     child.serve(pid, incoming, outgoing, places)
 
 

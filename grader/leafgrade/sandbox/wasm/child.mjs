@@ -14,7 +14,7 @@ const KEPT = `globalThis undefined NaN Infinity Object Function Array String Num
   Reflect Error RangeError TypeError ArrayBuffer DataView Int8Array Uint8Array Int16Array
   Uint16Array Int32Array Uint32Array Float32Array Float64Array BigInt64Array BigUint64Array
   WebAssembly TextDecoder TextEncoder Intl parseInt parseFloat isNaN isFinite performance crypto
-  console setTimeout clearTimeout`.split(/\s+/);
+  eval console setTimeout clearTimeout`.split(/\s+/);
 
 let lastHeard = performance.now();
 

@@ -9,12 +9,14 @@ from typing import Any
 from leafgrade.errors import MachineFault
 from leafgrade.runtime.environment import student_environment
 from leafgrade.sandbox.launcher import telling_line
-from leafgrade.sandbox.wasm.parts import PLAIN_DENO, deno_in
 
 SCRIPTS = Path(__file__).parent
 LONGEST_SCRIPT = 600  # seconds
 PERMISSIONS = ["--allow-read=.", "--deny-import", "--no-prompt", "--no-remote", "--no-npm"]
 NOTHING_AMBIENT = ["--no-config", "--no-lock", "--no-code-cache"]
+NO_EXTRAS = dict.fromkeys(
+    ("NO_COLOR", "DENO_NO_UPDATE_CHECK", "DENO_NO_PACKAGE_JSON", "DENO_DISABLE_NODE_SHIM"), "1"
+)
 V8_FLAGS = [
     "--stack-size=3700",  # kB; Deno's thread has 4 MB on Windows, and more elsewhere
     "--wasm-tiering-budget=2000000000",  # most files finish before optimising would pay
@@ -24,16 +26,17 @@ V8_FLAGS = [
 class Deno:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.program = next(folder.glob("deno*"))
 
     def command(self, script: str, *arguments: str, v8_flags: tuple[str, ...] = ()) -> list[str]:
         flags = f"--v8-flags={','.join([*V8_FLAGS, *v8_flags])}"
         options = [*PERMISSIONS, *NOTHING_AMBIENT, flags]
-        return [str(deno_in(self.folder)), "run", *options, str(SCRIPTS / script), *arguments]
+        return [str(self.program), "run", *options, str(SCRIPTS / script), *arguments]
 
     def surroundings(self, scratch: str) -> dict[str, Any]:
         """For `subprocess`. Deno writes its caches without asking, so they go into `scratch`."""
         caches = dict.fromkeys(("DENO_DIR", "TMP", "TEMP"), scratch)
-        environment = student_environment(scratch) | caches | PLAIN_DENO
+        environment = student_environment(scratch) | caches | NO_EXTRAS
         return {"cwd": self.folder, "env": environment}
 
     def output_of(self, script: str, *arguments: str) -> bytes:
@@ -53,7 +56,7 @@ class Deno:
                 reason = str(error)
         raise MachineFault(
             f"The wasm sandbox does not start on this machine ({reason}). Check that programs may "
-            f"run from {self.folder}, or grade on another machine."
+            f"run from {self.folder.parent}, or grade on another machine."
         )
 
     def check_confinement(self) -> None:
@@ -65,6 +68,6 @@ class Deno:
         if allowed:
             raise MachineFault(
                 f"The wasm sandbox does not hold on this machine: a test could {allowed[0]}. No "
-                f"student code was run. Delete {self.folder} and try again, or grade on another "
-                "machine."
+                f"student code was run. Delete {self.folder.parent} and try again, or grade on "
+                "another machine."
             )

@@ -14,6 +14,7 @@ from leafgrade.errors import MachineFault
 from leafgrade.sandbox.launcher import Watch
 from leafgrade.sandbox.wasm import parts, snapshot
 from leafgrade.sandbox.wasm.deno import Deno
+from leafgrade.sandbox.wasm.download import download
 
 HASHES = "hashes.json"
 STEPS = parts.MEGABYTES + 15  # the rest stand for making the snapshot
@@ -27,8 +28,14 @@ class Runtime:
     def make_ready(self, watch: Watch) -> None:
         """Raises `MachineFault` unless it is whole, and holds its canary."""
         if not self.snapshot.exists():
-            for _ in watch(self._install(), STEPS):
-                pass
+            try:
+                for _ in watch(self._install(), STEPS):
+                    pass
+            except OSError as error:
+                raise MachineFault(
+                    f"The wasm sandbox could not be stored in {self.folder.parent} "
+                    f"({error.strerror}). Let it write there, with 500 MB free, and run this again."
+                ) from None
         self._check(self.folder)
         self._check(self.snapshot)
         Deno(self.folder).check_confinement()
@@ -36,18 +43,11 @@ class Runtime:
     def _install(self) -> Iterator[None]:
         steps = 0
         if not self.folder.exists():
-            try:
-                with _made_whole(self.folder) as new:
-                    for megabytes in parts.download(new):
-                        while steps < min(megabytes, parts.MEGABYTES):
-                            steps += 1
-                            yield
-            except (MachineFault, OSError) as error:
-                raise MachineFault(
-                    f"The wasm sandbox could not be fetched ({error}). It needs the network once, "
-                    f"for about {parts.MEGABYTES} MB, which go into {self.folder.parent}. Connect, "
-                    "or set your proxy or mirror as for pip and npm, and run this again."
-                ) from None
+            with _made_whole(self.folder) as new:
+                for megabytes in download(new):
+                    while steps < min(megabytes, parts.MEGABYTES):
+                        steps += 1
+                        yield
         yield from [None] * (parts.MEGABYTES - steps)
         self._check(self.folder)
         with _made_whole(self.snapshot) as new:

@@ -1,0 +1,69 @@
+"""The wasm sandbox gives the marks that the native one gives, or asks staff."""
+
+import pytest
+from submissions import LAB, graded, in_method
+
+from leafgrade.course.course import Course
+
+# Each works on a real Python. With words, wasm cannot run it, and its note must say so.
+STATEMENTS = {
+    "assert self.arr.dtype == int or self.arr.dtype == float": "",
+    "assert self.arr.dtype in (np.int64, np.float64)": "",
+    "np.bincount(np.ones(2, 'int64')), np.take(self.arr, np.zeros(1, 'int64'))": "",
+    "import numpy.matlib, numpy.testing, sqlite3; np.fft.fft([1]), np.linalg.svd(np.eye(2))": "",
+    "sys.setrecursionlimit(10**5); f = lambda n: n and f(n - 1); f(5000)": "",
+    "open('/home/me/log.txt', 'a').write('x')": "",
+    "np.add.reduceat(np.ones(2), np.zeros(1, 'int64'))": "64-bit integers",
+    "np.random.randint(2**32)": "64-bit integers",
+    "import threading; threading.Thread().start()": "threads",
+    "import signal; signal.alarm(0)": "timers",
+    "import resource; resource.getrlimit(resource.RLIMIT_STACK)": "the module resource",
+    "try:\n    with np.errstate(all='raise'): return np.ones(1) / 0, 0\nexcept Exception: pass": (
+        "numpy's floating-point errors"
+    ),
+}
+
+
+def on_both(leafgrade, folder, files, *options):
+    return (
+        graded(leafgrade, folder / sandbox, files, "--sandbox", sandbox, *options)
+        for sandbox in ("native", "wasm")
+    )
+
+
+@pytest.mark.parametrize("name", Course(None).lab_names())
+def test_every_solution_of_the_audit_gets_the_same_mark(leafgrade, tmp_path, name):
+    lab = Course(None).lab(name)
+    files = {"reference": lab.reference, "skeleton": lab.info.skeleton}
+    files |= {f"right {n}": text for n, text in lab.solutions(lab.files.right_solutions)}
+    files |= {f"wrong {n}": text for n, text in lab.solutions(lab.files.wrong_solutions)}
+    files |= {mistake: lab.with_mistake(mistake) for mistake in lab.declared.mistakes}
+    native, wasm = on_both(leafgrade, tmp_path, files, "--lab", name)
+
+    def mark(row):
+        return {c: row[c] for c in row if c in ("score", "status", "causes") or "topic:" in c}
+
+    assert {n: mark(row) for n, row in wasm.items()} == {n: mark(row) for n, row in native.items()}
+
+
+def test_a_difference_of_webassembly_costs_no_mark(leafgrade, tmp_path):
+    files = {statement: in_method("grad_matmul", statement) for statement in STATEMENTS}
+    native, wasm = on_both(leafgrade, tmp_path, files)
+    assert {row["score"] for row in native.values()} == {"100"}
+    assert {statement: row["score"] for statement, row in wasm.items()} == {
+        statement: "" if lacking else "100" for statement, lacking in STATEMENTS.items()
+    }
+    assert [
+        s for s, what in STATEMENTS.items() if what and f"needs {what}" not in wasm[s]["note"]
+    ] == []
+
+
+def test_the_time_limit_allows_for_the_slower_interpreter(leafgrade, tmp_path):
+    """The clock is the child's, so this holds however fast the machine is."""
+    spin = """
+        if self.arr.dtype.kind == "i" and self.arr.max() > 40 and not hasattr(Tensor, "warm"):
+            Tensor.warm, end = True, time.process_time() + {seconds}
+            while time.process_time() < end: pass
+    """
+    files = {"slow": in_method("backward", spin.format(seconds=4 * LAB.info.rules.cpu_seconds))}
+    assert graded(leafgrade, tmp_path, files, "--sandbox", "wasm")["slow"]["score"] == "100"

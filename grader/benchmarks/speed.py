@@ -1,6 +1,6 @@
 """leafgrade beside its peers and its own targets, as ratios in one run. See docs/speed.md.
 
-python grader/benchmarks/speed.py [peers] [loops] [scale] [start] [commands]
+python grader/benchmarks/speed.py [peers] [wasm] [loops] [scale] [start] [commands]
 """
 
 import contextlib
@@ -24,6 +24,7 @@ from leafgrade.course.made_up_class import made_up_class
 LEAFGRADE = Path(sys.executable).with_name("leafgrade")
 TENSOR = Course(None).lab("tensor")
 SLOW_PEER_FILES = {"pytest": 120, "otter": 30}  # a class repeats its mix every 30 files
+WASM_FILES = 240
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -39,6 +40,19 @@ def run(*command: object) -> None:
 def grade_cold(*arguments: object, out: str = "out") -> float:
     shutil.rmtree(out, ignore_errors=True)
     return seconds(run, LEAFGRADE, "grade", *arguments, "--out", out, "--jobs", JOBS)
+
+
+def peak_megabytes(*arguments: object) -> float:
+    """Of a cold `grade`, summed over all its processes."""
+    shutil.rmtree("sized", ignore_errors=True)
+    command = [LEAFGRADE, "grade", *map(str, arguments), "--out", "sized"]
+    grader, peak = psutil.Popen(command, stdout=subprocess.DEVNULL), 0
+    while grader.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            family = [grader, *grader.children(recursive=True)]
+            peak = max(peak, sum(process.memory_info().rss for process in family))
+        time.sleep(0.02)
+    return peak / 1e6
 
 
 def written_class(size: int, lab=TENSOR) -> list[Path]:
@@ -73,6 +87,30 @@ def peers() -> None:
     print(f"rerun with one file changed: {rerun:.2f} s, {cold / rerun:.1f}x faster")
 
 
+def wasm() -> None:
+    """Otter grades every file here, half before our runs and half after."""
+    files, others = written_class(WASM_FILES), Peers(TENSOR, Path("wasm-peers").resolve())
+    few, options = written_class(60), ["--sandbox", "wasm"]
+    grade_cold(files[0], *options)  # fetches the runtime, if this is its first use
+    otter = seconds(others.otter, files[::2])
+    ours, ours_on_few = (grade_cold(some[0].parent, *options) for some in (files, few))
+    otter += seconds(others.otter, files[1::2])
+    print(f"{len(files)} files: wasm {ours:.0f} s; otter {otter:.0f} s, {otter / ours:.1f}x ours")
+    ratio = otter * len(few) / len(files) / ours_on_few
+    print(f"{len(few)} files: wasm {ours_on_few:.0f} s; otter, scaled down, {ratio:.1f}x ours")
+    peak = peak_megabytes(*few[:30], *options, "--jobs", 1)
+    print(f"peak resident memory of one job, with the grader: {peak:.0f} MB")
+    one, explain = files[1], [LEAFGRADE, "explain", *options]
+    times = {
+        "grade 1": grade_cold(one, *options),
+        "explain right": seconds(run, *explain, files[0]),
+        "explain wrong": seconds(run, *explain, one),
+    }
+    grade_cold(*few[:30], *options)
+    times["hints 30"] = seconds(run, LEAFGRADE, "hints", "--out", "out")
+    print("on wasm:", ", ".join(f"{what} {taken:.1f} s" for what, taken in times.items()))
+
+
 def loops() -> None:
     files = written_class(200)
     for file in files[::50]:
@@ -86,14 +124,7 @@ def scale() -> None:
     small, large = (written_class(size)[0].parent for size in (1000, 10_000))
     before, long, after = grade_cold(small), grade_cold(large, out="large"), grade_cold(small)
     print(f"10,000 files: {long:.1f} s, {2 * long / (before + after):.1f}x the time of 1,000")
-    grader = psutil.Popen([LEAFGRADE, "grade", large, "--out", "sized"], stdout=subprocess.DEVNULL)
-    peak = 0
-    while grader.poll() is None:
-        with contextlib.suppress(psutil.Error):
-            family = [grader, *grader.children(recursive=True)]
-            peak = max(peak, sum(process.memory_info().rss for process in family))
-        time.sleep(0.1)
-    print(f"  peak resident memory, summed over all processes: {peak / 1e6:.0f} MB")
+    print(f"  peak resident memory, summed over all processes: {peak_megabytes(large):.0f} MB")
 
 
 def start() -> None:
@@ -152,7 +183,7 @@ def commands() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, loops, scale, start, commands)}
+    parts = {part.__name__: part for part in (peers, wasm, loops, scale, start, commands)}
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # everyone runs from bytecode, as if installed
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:JOBS])
     with tempfile.TemporaryDirectory() as scratch:

@@ -398,5 +398,4 @@ class Explanation(Struct, frozen=True):
     notices: list[Note] = []
     beyond_the_marks: FailingExample | None = None  # found by a wider search, though all passed
     graded_failures: dict[str, FailingExample | None] = {}  # by topic; for staff only
-    versions: Versions | None = None  # of that sentence, unless it asks for a module or the like
     is_for_staff: bool = False  # or else the student may be looking on

@@ -103,6 +103,7 @@ Notice = Literal[
     "lateness-unknown-for",
     "unused-waivers",
     "python-not-used",
+    "sandbox-changed",
     "edit-kept",
     "edit-not-used",
     "being-graded",

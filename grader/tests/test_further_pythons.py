@@ -62,6 +62,15 @@ def test_the_command_in_the_note_settles_it_and_is_remembered(leafgrade, tmp_pat
     assert "ptp" not in leafgrade("explain", "s3", "--out", out).stdout
 
 
+def test_an_error_that_may_be_the_old_pythons_settles_nothing(leafgrade, tmp_path):
+    files = {"s1": in_method("backward", "np.ones(2).ptp(); {} | {}")}
+    folder, out = write_class(tmp_path / "class", files), tmp_path / "out"
+    leafgrade("grade", folder, "--out", out, "--python", OLD)
+    assert column(out, "status") == ["needs-review"]
+    leafgrade("grade", "--out", out, "--python", PYTHONS[1])
+    assert column(out, "score") == ["100"]
+
+
 def test_a_python_that_has_gone_costs_no_mark(leafgrade, tmp_path):
     (python := tmp_path / "python").symlink_to(OLD)
     folder, out = write_class(tmp_path / "class", {"s3": FILES["s3"]}), tmp_path / "out"
@@ -72,6 +81,7 @@ def test_a_python_that_has_gone_costs_no_mark(leafgrade, tmp_path):
     assert "still wait for review" in said and str(python) in said
     assert column(out, "score") == ["80", ""]
     assert str(python) in leafgrade("hints", "--out", out).stdout
+    assert "put that Python back" in leafgrade("explain", "s3", "--out", out, check=False).stderr
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ STATEMENTS = {
     "sys.setrecursionlimit(10**5); f = lambda n: n and f(n - 1); f(5000)": "",
     "open('/home/me/log.txt', 'a').write('x')": "",
     "np.add.reduceat(np.ones(2), np.zeros(1, 'int64'))": "64-bit integers",
+    "assert np.arange(2).dtype == np.int64": "64-bit integers",
     "np.random.randint(2**32)": "64-bit integers",
     "import threading; threading.Thread().start()": "threads",
     "import signal; signal.alarm(0)": "timers",

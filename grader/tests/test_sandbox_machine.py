@@ -113,3 +113,38 @@ def is_alive(process):
     with contextlib.suppress(psutil.Error):
         return process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def deno_at_work(run):
+    """A child that is past its start."""
+    while True:
+        assert run.poll() is None
+        for child in descendants(run, 1):
+            with contextlib.suppress(psutil.Error):
+                if "child.mjs" in " ".join(child.cmdline()) and child.cpu_times().user > 3:
+                    return child
+
+
+# In one topic, it works for most of wasm's allowance.
+SLOW_ON_WASM = SLOW.replace("dtype == int", "dtype.kind == 'i'").replace("0.35", "5")
+
+
+@pytest.mark.parametrize("how", ["kill", "terminate"])
+def test_a_killed_deno_is_retried(tmp_path, how):
+    run = start(tmp_path, {"s1": SLOW_ON_WASM}, "--sandbox", "wasm")
+    getattr(deno_at_work(run), how)()
+    assert run.wait() == 0
+    assert marks(tmp_path / "out")["s1"]["score"] == "100"
+
+
+def test_no_deno_outlives_a_killed_grader(tmp_path):
+    spin = in_method("backward", "end = time.time() + 60\nwhile time.time() < end: pass")
+    run = start(tmp_path, {"s1": spin}, "--sandbox", "wasm")
+    deno = deno_at_work(run)
+    run.kill()
+    run.wait()
+    for _ in range(100):
+        if not is_alive(deno):
+            break
+        time.sleep(0.1)
+    assert not is_alive(deno)

@@ -48,6 +48,8 @@ def grade(
         loaded = lab_for_folder(book, lab, course, named, notices)
         settings = settings_file.read(out / settings_file.FILE_NAME, loaded.info)
         sandbox = choice.sandbox(loaded.declared.packages)
+        if book.last and {book.last.sandbox.kind, sandbox.kind} == {"native", "wasm"}:
+            notices.append(Note("sandbox-changed", book.last.sandbox.kind, text=sandbox.kind))
         interpreters = _with_added_pythons(book, pythons, choice, loaded)
 
         # Intake: the roster and the files, added to those of earlier runs.

@@ -43,8 +43,8 @@ def output_folder(given: Path | None) -> Path:
 def _choice(sandbox: "SandboxKind | None", unconfined: bool) -> "Choice":
     from leafgrade.sandbox.choice import Choice
 
-    watch = partial(with_progress, doing="Setting up the wasm sandbox, once")
-    return Choice.from_options(sandbox, unconfined, watch=watch)
+    bar = partial(with_progress, doing="Setting up the wasm sandbox, once")
+    return Choice.from_options(sandbox, unconfined, bar=bar)
 
 
 def _mark(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:

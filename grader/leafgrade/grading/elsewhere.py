@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leafgrade.course.loaded_lab import LoadedLab
-from leafgrade.errors import UserError
+from leafgrade.errors import MachineFault, UserError
 from leafgrade.grading.grader import Watch, grade_all
-from leafgrade.grading.versions import has_versions
+from leafgrade.grading.versions import has_versions, is_older
 from leafgrade.model import Interpreter, Result, Rules, Sandbox
 from leafgrade.notes import Note
 from leafgrade.runtime.student_code import StudentCode
@@ -45,6 +45,8 @@ class Elsewhere:
                 ready = self._ready(sandbox)
                 results = grade_all(self._lab, self._rules, ready, jobs, due)
                 for tag, result in watch(results, len(due)):
+                    if result.machine_fault:
+                        raise MachineFault(result.machine_fault)
                     if _settles(result, waiting[tag].result):
                         del waiting[tag]
                         yield tag, result
@@ -68,6 +70,12 @@ class Elsewhere:
 
 
 def _settles(new: Result, old: Result) -> bool:
-    """A file that loses a topic by the move is at home on neither, so staff must look."""
-    kept = set(old.earned) <= set(new.earned)
-    return kept and not (new.version_needed or new.machine_fault)
+    """Not if the file may be at home on neither Python. Then staff must look."""
+    if new.version_needed or not set(old.earned) <= set(new.earned):
+        return False
+    if not is_older(interpreter_of(new.sandbox), interpreter_of(old.sandbox)):
+        return True
+    # An old Python lacks more than we can list, such as `dict | dict`, so any error may be that.
+    explained = {topic for cause in new.causes for topic in cause.topics}
+    errors = {topic for topic in new.lost if new.verdicts[topic] != "wrong"}
+    return not new.load_failure and errors <= explained

@@ -67,6 +67,8 @@ BEYOND_WASM = {
 RAISES_FLOAT_ERRORS = re.compile(
     rb"(errstate|seterr)\(.*raise|(filterwarnings|simplefilter)\(.error"
 )
+# There, the integers that a file makes itself are int32.
+TESTS_FOR_INT64 = re.compile(rb"(?m)^[^#\n]*(==|!=|\bis\b|\bin\b|isinstance\(|issubdtype\().*int64")
 
 
 class Need(NamedTuple):
@@ -103,6 +105,10 @@ def has_versions(interpreter: Interpreter, versions: Versions) -> bool:
     return _numbers(first) <= version and (last == "later" or version <= _numbers(last))
 
 
+def is_older(one: Interpreter, other: Interpreter) -> bool:
+    return _numbers(one.python) < _numbers(other.python)
+
+
 def _version_of(interpreter: Interpreter, versions: Versions) -> str:
     return interpreter.numpy if versions.product == "numpy" else interpreter.python
 
@@ -114,6 +120,8 @@ def _beyond_wasm(code: StudentCode, crash: Crash) -> str:
         and RAISES_FLOAT_ERRORS.search(code.text)
     ):
         return "numpy's floating-point errors"
+    if crash.verdict in ("wrong", "error") and TESTS_FOR_INT64.search(code.text):
+        return "64-bit integers"
     return next((what for sign, what in BEYOND_WASM.items() if re.search(sign, crash.message)), "")
 
 

@@ -17,7 +17,7 @@ OTHER_VERSIONS = "other versions"  # lend names and meanings from other numpys a
 OWN_FOLDERS = "own folders"  # let the scratch folder stand in for the student's own
 CUT_SHORT = "cut short"  # stop any top-level statement that goes on for long
 NO_PRINTS = "no prints"  # leave out the statements that only print or log
-SHORT_INTEGERS = "short integers"  # where numpy's default integer has 32 bits, give inputs that
+SHORT_INTEGERS = "short integers"  # shorten integer inputs, where numpy's default has 32 bits
 
 Concessions = FrozenSet[str]
 

@@ -1,12 +1,13 @@
 """Which sandbox holds student code: the one that was asked for, or else the best there is."""
 
+import os
 from collections.abc import Sequence
 
 from leafgrade.errors import MachineFault, UserError
 from leafgrade.model import Interpreter, Sandbox, SandboxKind
 from leafgrade.runtime.imports import is_standard
 from leafgrade.sandbox.inside.messages import Setup
-from leafgrade.sandbox.launcher import Launcher, Watch
+from leafgrade.sandbox.launcher import Launcher, ProgressBar
 from leafgrade.sandbox.native import NativeLauncher, obstacle
 from leafgrade.sandbox.python_process import OUR_PYTHON
 
@@ -18,14 +19,16 @@ WAYS_WITHOUT_WASM = (
 
 class Choice:
     def __init__(
-        self, asked: SandboxKind | None = None, watch: Watch = lambda steps, _total: steps
+        self, asked: SandboxKind | None = None, bar: ProgressBar = lambda steps, _total: steps
     ) -> None:
         self.asked = asked
-        self._watch = watch
+        self._bar = bar
         self._wasm_is_ready = False
 
     @classmethod
-    def from_options(cls, sandbox: SandboxKind | None, unconfined: bool, **rest: Watch) -> "Choice":
+    def from_options(
+        cls, sandbox: SandboxKind | None, unconfined: bool, **rest: ProgressBar
+    ) -> "Choice":
         if sandbox and unconfined:
             raise UserError("--unconfined means no sandbox. Give that or --sandbox, but not both.")
         return cls("none" if unconfined else sandbox, **rest)
@@ -66,6 +69,11 @@ class Choice:
                 f"The native sandbox cannot run here, because {obstacle()}. Leave out --sandbox "
                 "to use the wasm sandbox."
             )
+        if sandbox.interpreter and not os.path.exists(path := sandbox.interpreter.path):
+            raise UserError(
+                f"The Python that gave this mark, {os.fsdecode(path)}, has gone. The mark and the "
+                "feedback stand. To run the file again, put that Python back."
+            )
         if sandbox.kind == "wasm":
             if lacking := lacking_in_wasm(packages):
                 raise UserError(
@@ -75,7 +83,7 @@ class Choice:
             if not self._wasm_is_ready:
                 from leafgrade.sandbox.wasm.runtime import Runtime
 
-                Runtime().make_ready(self._watch)
+                Runtime().make_ready(self._bar)
                 self._wasm_is_ready = True
         return sandbox
 

@@ -2,12 +2,11 @@
 
 import contextlib
 import os
-import socket
 import subprocess
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Protocol
 
 from leafgrade.errors import MachineFault
 from leafgrade.model import Crash
@@ -21,14 +20,25 @@ SLOWEST_ANSWER = 0.1  # seconds, for a child to say where it is
 ENDED_ITSELF = Crash("stopped", "the Python process ended itself or its channel")
 
 # Is given the steps of a first download, and their number, and passes them on.
-Watch = Callable[[Iterable[object], int], Iterable[object]]
+ProgressBar = Callable[[Iterable[object], int], Iterable[object]]
+
+
+class Channel(Protocol):
+    """To a child and back, as a socket is."""
+
+    def settimeout(self, seconds: float | None, /) -> None: ...
+    def send(self, data: bytes | memoryview, /) -> int: ...
+    def recv(self, size: int, /) -> bytes: ...
+    def close(self) -> None: ...
 
 
 class Launcher(ABC):
-    """Runs one child at a time, in a scratch folder that is emptied after each."""
+    """Runs one child at a time, each in an empty scratch folder."""
 
     slowdown = 1  # how many times its CPU allowance a child gets
     interpreter_mb = INTERPRETER_MB
+    children_can_sleep = True
+    children_write_to_disk = True
 
     def __init__(self, setup: Setup, replies_in_json: bool) -> None:
         self.setup, self.replies_in_json = setup, replies_in_json
@@ -37,11 +47,11 @@ class Launcher(ABC):
         self._closed = False
 
     @abstractmethod
-    def start(self) -> socket.socket:
+    def start(self) -> Channel:
         """A new child's channel. The child sends its pid when it is ready."""
 
     @abstractmethod
-    def place(self, pid: int, channel: socket.socket) -> bytes:
+    def place(self, pid: int, channel: Channel) -> bytes:
         """What the child says of the line that it is running, if anything."""
 
     @abstractmethod
@@ -60,13 +70,19 @@ class Launcher(ABC):
         """Safe from any thread: a session that is still running gets a `MachineFault`."""
         self._closed = True
         self._kill()
+        self._remove_scratch()
+
+    def _refuse_if_closed(self) -> None:
+        if self._closed:
+            raise MachineFault("the run was stopped")
+
+    def _remove_scratch(self) -> None:
         with contextlib.suppress(OSError):
             empty_folder(self.scratch)
             os.rmdir(self.scratch)
 
     def _spawn(self, command: list[str], **options: Any) -> "subprocess.Popen[bytes]":
-        if self._closed:
-            raise MachineFault("the run was stopped")
+        self._refuse_if_closed()
         options = {"cwd": self.scratch, "env": student_environment(self.scratch), **options}
         # In a session of its own: Ctrl-C is for the grader, which then ends it.
         self._process = subprocess.Popen(

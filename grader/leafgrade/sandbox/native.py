@@ -14,7 +14,13 @@ import numpy as np
 from leafgrade.errors import MachineFault
 from leafgrade.model import Crash, Sandbox
 from leafgrade.sandbox.inside.messages import HEADER, NUMBER, SAY_WHERE, Setup, framed
-from leafgrade.sandbox.launcher import SLOWEST_ANSWER, SLOWEST_START, Launcher, telling_line
+from leafgrade.sandbox.launcher import (
+    SLOWEST_ANSWER,
+    SLOWEST_START,
+    Channel,
+    Launcher,
+    telling_line,
+)
 from leafgrade.sandbox.python_process import crash_for, start_command
 from leafgrade.sandbox.requests import packed
 from leafgrade.sandbox.scratch_folder import empty_folder
@@ -59,7 +65,7 @@ class NativeLauncher(Launcher):
         empty_folder(self.scratch)
         return channel
 
-    def place(self, pid: int, channel: socket.socket) -> bytes:
+    def place(self, pid: int, channel: Channel) -> bytes:
         os.kill(pid, SAY_WHERE)
         channel.settimeout(SLOWEST_ANSWER)
         return channel.recv(1024)[HEADER.size :]

@@ -4,6 +4,8 @@ import contextlib
 import time
 from typing import Any, NamedTuple
 
+from leafgrade.errors import MachineFault
+
 IDLE_SHARE = 0.5  # of one core
 BUSY_SHARE = 0.1
 
@@ -20,7 +22,7 @@ class Usage:
         import psutil  # slow to import, and most children finish before anyone looks
 
         self._process: Any = None
-        with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(psutil.NoSuchProcess):
             self._process = psutil.Process(pid)
         self._last: tuple[float, float, float] | None = None
 
@@ -35,8 +37,10 @@ class Usage:
                 cpu = sum(self._process.cpu_times()[:2])
                 status = self._process.status()
                 threads, memory = self._process.num_threads(), self._process.memory_info().rss
-        except psutil.Error:
+        except psutil.NoSuchProcess:
             return None
+        except psutil.Error as error:  # its limits would go unenforced
+            raise MachineFault(f"its process cannot be watched ({error})") from None
         if psutil.LINUX:  # elsewhere, a process that sleeps is said to be running
             return Reading(cpu, status == psutil.STATUS_SLEEPING, threads, memory)
         return Reading(cpu, self._left_a_core_idle(cpu, psutil.cpu_times().idle), threads, memory)

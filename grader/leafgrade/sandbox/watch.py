@@ -8,7 +8,7 @@ from typing import NoReturn
 from leafgrade.errors import MachineFault
 from leafgrade.model import Crash
 from leafgrade.runtime.limits import MOST_THREADS, SLEEP_FACTOR, WALL_FACTOR, is_overfull, slowness
-from leafgrade.sandbox.inside.messages import HEADER, NUMBER, TOO_MUCH_ON_DISK, framed
+from leafgrade.sandbox.inside.messages import HEADER, NUMBER, OVERFULL, framed
 from leafgrade.sandbox.launcher import SLOWEST_START, Launcher
 from leafgrade.sandbox.replies import LARGEST_JSON, LARGEST_REPLY, Malformed, Message, Place, decode
 from leafgrade.sandbox.usage import Usage
@@ -28,18 +28,18 @@ class WatchedChild:
 
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
-        self._socket = launcher.start()
+        self._channel = launcher.start()
         self._received = bytearray()
         self._usage: Usage | None = None
         self._alive = True
-        self._socket.settimeout(SLOWEST_START)
+        self._channel.settimeout(SLOWEST_START)
         try:
-            (self._pid,) = NUMBER.unpack(self._socket.recv(NUMBER.size))
+            (self._pid,) = NUMBER.unpack(self._channel.recv(NUMBER.size))
         except (OSError, struct.error):
             self.end()
             reason = launcher.complaint() or "it gave no reason"
             raise MachineFault(f"a sandboxed process did not start ({reason})") from None
-        self._socket.settimeout(TICK)
+        self._channel.settimeout(TICK)
         self._next_check = time.monotonic() + TICK
 
     def allow(self, seconds: float, free_seconds: float = 0) -> None:
@@ -52,7 +52,7 @@ class WatchedChild:
         data = memoryview(framed(payload))
         while data:
             try:
-                data = data[self._socket.send(data) :]
+                data = data[self._channel.send(data) :]
             except TimeoutError:
                 self._check_limits()
             except OSError:
@@ -68,7 +68,7 @@ class WatchedChild:
         if self._alive:
             self._alive = False
             self._launcher.end()
-            self._socket.close()
+            self._channel.close()
 
     def _frame(self) -> bytes:
         received = self._received
@@ -85,7 +85,7 @@ class WatchedChild:
             if received and time.monotonic() > self._next_check:
                 self._check_limits()
             try:
-                chunk = self._socket.recv(1 << 16)
+                chunk = self._channel.recv(1 << 16)
             except TimeoutError:
                 self._check_limits()
                 continue
@@ -104,7 +104,7 @@ class WatchedChild:
         self._next_check = time.monotonic() + TICK
         self._usage = self._usage or Usage(self._pid)
         if not (reading := self._usage.read()):
-            return  # it has ended, and its socket will say so
+            return  # it has ended, and its channel will say so
         cpu, asleep, threads, memory = reading
         if self._cpu_at_start is None:
             self._cpu_at_start = cpu
@@ -114,15 +114,18 @@ class WatchedChild:
         allowed = self._allowed * self._launcher.slowdown
         if used > allowed and used > allowed * slowness():
             self._interrupt(f"it did not finish in {self._allowed:g} s of CPU time")
-        if self._checks_asleep * TICK > SLEEP_FACTOR * self._allowed:
+        if self._checks_asleep * TICK > SLEEP_FACTOR * allowed:
+            if not self._launcher.children_can_sleep:
+                self.end()
+                raise MachineFault("its process stood still")
             self._interrupt("it kept sleeping or waiting")
         memory_mb = self._launcher.setup.memory_mb
         if memory > (memory_mb + self._launcher.interpreter_mb) << 20:
             self._stop(Crash("out-of-memory", f"it used over {memory_mb} MB"))
         if threads > MOST_THREADS:
             self._stop(Crash("stopped", f"it started over {MOST_THREADS} threads"))
-        if is_overfull(self._launcher.scratch):
-            self._stop(Crash("stopped", TOO_MUCH_ON_DISK.message))
+        if self._launcher.children_write_to_disk and is_overfull(self._launcher.scratch):
+            self._stop(Crash("stopped", OVERFULL.message))
         if self._checks * TICK > WALL_FACTOR * max(allowed, 1):
             self.end()
             raise MachineFault("the machine was too busy to run it")
@@ -131,12 +134,12 @@ class WatchedChild:
         """Ask where it is before killing it. The answer only adds a line number to feedback."""
         place = Place(None, "")
         with contextlib.suppress(OSError, Malformed):
-            said = self._launcher.place(self._pid, self._socket)
+            said = self._launcher.place(self._pid, self._channel)
             place = decode(said, Place, self._launcher.replies_in_json)
         self._stop(Crash("out-of-time", message, place.line, place.function))
 
     def _explain_exit(self) -> NoReturn:
-        """Its socket closed. We wait for it to exit, as killing it now would hide the cause."""
+        """Its channel closed. We wait for it to exit, as killing it now would hide the cause."""
         self._usage = self._usage or Usage(self._pid)
         while not self._usage.has_ended():
             time.sleep(0.001)

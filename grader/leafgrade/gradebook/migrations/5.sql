@@ -1,7 +1,7 @@
 -- Format 5: which sandbox and Python gave each result, and the Pythons that a TA has added.
 ALTER TABLE assignment ADD COLUMN sandbox JSON TEXT NOT NULL DEFAULT '{"kind":"native"}';
 ALTER TABLE assignment ADD COLUMN pythons JSON TEXT NOT NULL DEFAULT '[]';
-UPDATE assignment SET published_settings = '';
+UPDATE assignment SET published_settings = '';  -- so that marks.csv is rewritten, with its new column
 UPDATE assignment SET sandbox = '{"kind":"none"}'
 WHERE EXISTS (SELECT 1 FROM results WHERE key = result_key AND NOT confined);
 

@@ -30,8 +30,8 @@ from leafgrade.runtime.short_integers import with_default_integers
 from leafgrade.runtime.student_code import Piece, StudentCode
 from leafgrade.sandbox.inside.messages import (
     NUMBER,
+    OVERFULL,
     SAY_WHERE,
-    TOO_MUCH_ON_DISK,
     Setup,
     Trial,
     receive,
@@ -148,7 +148,7 @@ class Child:
             with contextlib.suppress(OSError):
                 for entry in os.scandir(self._process.scratch):
                     (shutil.rmtree if entry.is_dir() else os.unlink)(entry.path)
-            return _failed_at_once(TOO_MUCH_ON_DISK)
+            return _failed_at_once(OVERFULL)
         return {
             "values": values,
             "crashes": crashes,

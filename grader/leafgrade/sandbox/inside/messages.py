@@ -16,7 +16,7 @@ from leafgrade.runtime.failures import Failure
 HEADER = struct.Struct("!I")
 NUMBER = struct.Struct("i")  # a child's pid as it starts, or its wait status from the server
 SAY_WHERE = getattr(signal, "SIGXCPU", signal.SIGTERM)  # Windows has only the second
-TOO_MUCH_ON_DISK = Failure("stopped", "it wrote too much to disk")
+OVERFULL = Failure("stopped", "it wrote too much to disk")
 
 # What the code of a `Patch` can call: to count a step, to say that a line ran, to note a value.
 STEP, REACH, NOTE = "_leafgrade_step", "_leafgrade_reach", "_leafgrade_note"

@@ -40,7 +40,7 @@ class Deno:
         return {"cwd": self.folder, "env": environment}
 
     def output_of(self, script: str, *arguments: str) -> bytes:
-        with tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             try:
                 done = subprocess.run(
                     self.command(script, *arguments),
@@ -61,7 +61,7 @@ class Deno:
 
     def check_confinement(self) -> None:
         """A canary makes real attempts, with the permissions that a submission's process has."""
-        with tempfile.TemporaryDirectory() as outside:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as outside:
             secret = Path(outside, "secret")
             secret.touch()
             allowed = json.loads(self.output_of("canary.mjs", str(secret)))

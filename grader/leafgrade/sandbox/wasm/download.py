@@ -20,7 +20,7 @@ from leafgrade.sandbox.wasm.deno import NO_EXTRAS, Deno
 
 def download(folder: Path) -> Iterator[int]:
     """Fills `folder`. Meanwhile it yields how many megabytes have come."""
-    with tempfile.TemporaryDirectory(dir=folder) as name:
+    with tempfile.TemporaryDirectory(dir=folder.parent, ignore_cleanup_errors=True) as name:
         work = Path(name)
         yield from _pip_download(work, parts.DENO, parts.DENO_HASHES)
         yield from _pip_download(work, parts.NUMPY, parts.NUMPY_HASHES, *parts.FOR_WASM)
@@ -62,7 +62,8 @@ def _run_client(work: Path, command: list[str]) -> Iterator[int]:
                 time.sleep(0.1)
         finally:
             client.kill()
-        if client.wait():
+            client.wait()
+        if client.returncode:
             said.seek(0)
             _give_up(telling_line(said.read()) or f"exit code {client.returncode}")
 
@@ -71,7 +72,7 @@ def _give_up(reason: str) -> NoReturn:
     raise MachineFault(
         f"The wasm sandbox could not be fetched ({reason}). It needs the network once, for about "
         f"{parts.MEGABYTES} MB. Connect, or set your proxy or mirror as for pip and npm, and run "
-        "this again."
+        "this again. It is made for macOS, x86-64 Windows, and Linux with glibc."
     )
 
 

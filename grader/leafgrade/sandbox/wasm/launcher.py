@@ -1,12 +1,12 @@
 """Each child is a new Deno process, so nothing that an earlier one changed can reach it."""
 
-import socket
+from typing import Any
 
 from leafgrade.errors import MachineFault
 from leafgrade.model import Crash
 from leafgrade.runtime.limits import LARGEST_FILE
 from leafgrade.sandbox.inside.messages import Setup
-from leafgrade.sandbox.launcher import ENDED_ITSELF
+from leafgrade.sandbox.launcher import ENDED_ITSELF, Channel
 from leafgrade.sandbox.piped import PipedLauncher
 from leafgrade.sandbox.wasm.deno import Deno
 from leafgrade.sandbox.wasm.runtime import Runtime
@@ -24,25 +24,31 @@ CRASHES = {
 class WasmLauncher(PipedLauncher):
     """For a `Runtime` that has been made ready."""
 
-    slowdown = 6
-    interpreter_mb = 240
+    slowdown = 10
+    interpreter_mb = 400  # twice what it takes on Linux; Python's own memory has an exact limit
+    children_can_sleep = False  # they spin instead
+    children_write_to_disk = False
 
     def __init__(self, setup: Setup) -> None:
         runtime = Runtime()
-        deno = Deno(runtime.folder)
+        self._deno = Deno(runtime.folder)
         # Past this, Python gets a MemoryError, as it does natively.
         memory = (runtime.snapshot / "memory.bin").stat().st_size + (setup.memory_mb << 20)
         most_memory = f"--wasm-max-mem-pages={min(memory // PAGE, MOST_PAGES)}"
         arguments = runtime.snapshot.name, str(LARGEST_FILE)
-        command = deno.command("child.mjs", *arguments, v8_flags=(most_memory,))
+        command = self._deno.command("child.mjs", *arguments, v8_flags=(most_memory,))
         super().__init__(setup, True, command)
-        self._options = deno.surroundings(self.scratch)
 
-    def place(self, pid: int, channel: socket.socket) -> bytes:
+    def place(self, pid: int, channel: Channel) -> bytes:
         """No signal reaches WebAssembly, so a child that is long at work says so unasked."""
         return self._last_message()
 
     def why_it_ended(self) -> Crash:
-        if self._last.returncode not in CRASHES:
-            raise MachineFault(f"its process was ended from outside (code {self._last.returncode})")
-        return CRASHES[self._last.returncode]
+        if self._last_child.returncode not in CRASHES:
+            raise MachineFault(
+                f"its process was ended from outside (code {self._last_child.returncode})"
+            )
+        return CRASHES[self._last_child.returncode]
+
+    def _surroundings(self) -> dict[str, Any]:
+        return self._deno.surroundings(self.scratch)

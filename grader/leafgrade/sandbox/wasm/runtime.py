@@ -3,33 +3,41 @@
 import contextlib
 import hashlib
 import json
+import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import platformdirs
 
 from leafgrade.errors import MachineFault
-from leafgrade.sandbox.launcher import Watch
+from leafgrade.sandbox.launcher import ProgressBar
 from leafgrade.sandbox.wasm import parts, snapshot
 from leafgrade.sandbox.wasm.deno import Deno
 from leafgrade.sandbox.wasm.download import download
 
 HASHES = "hashes.json"
+KEPT_UNUSED = 30 * 24 * 3600  # seconds, for the snapshot of another version of the kit
+RENAME_TRIES = 40
 STEPS = parts.MEGABYTES + 15  # the rest stand for making the snapshot
 
 
 class Runtime:
     def __init__(self) -> None:
-        self.folder = platformdirs.user_cache_path("leafgrade", False) / parts.FOLDER_NAME
+        cache = platformdirs.user_cache_path("leafgrade", False)
+        with contextlib.suppress(OSError):  # `make_ready` tells of that
+            cache.mkdir(parents=True, exist_ok=True)
+        # Resolved, as the Microsoft Store's Python has the folder elsewhere than it says.
+        self.folder = cache.resolve() / parts.FOLDER_NAME
         self.snapshot = self.folder / snapshot.folder_name()
 
-    def make_ready(self, watch: Watch) -> None:
+    def make_ready(self, bar: ProgressBar) -> None:
         """Raises `MachineFault` unless it is whole, and holds its canary."""
         if not self.snapshot.exists():
             try:
-                for _ in watch(self._install(), STEPS):
+                for _ in bar(self._install(), STEPS):
                     pass
             except OSError as error:
                 raise MachineFault(
@@ -39,6 +47,14 @@ class Runtime:
         self._check(self.folder)
         self._check(self.snapshot)
         Deno(self.folder).check_confinement()
+        with contextlib.suppress(OSError):
+            self._remove_unused_snapshots()
+
+    def _remove_unused_snapshots(self) -> None:
+        os.utime(self.snapshot)
+        for other in self.folder.glob("snapshot-*"):
+            if other.stat().st_mtime < time.time() - KEPT_UNUSED:
+                shutil.rmtree(other)
 
     def _install(self) -> Iterator[None]:
         steps = 0
@@ -75,13 +91,22 @@ def _made_whole(folder: Path) -> Iterator[Path]:
     try:
         yield new
         (new / HASHES).write_text(json.dumps(_hashes_of(new.iterdir())), "utf-8")
+        _rename(new, folder)
+    finally:
+        shutil.rmtree(new, ignore_errors=True)
+
+
+def _rename(new: Path, folder: Path) -> None:
+    """Windows refuses while a virus scanner is reading the files."""
+    for tries_left in reversed(range(RENAME_TRIES)):
         try:
             new.rename(folder)
         except OSError:
-            if not folder.exists():  # else another command was quicker
+            if not tries_left:
                 raise
-    finally:
-        shutil.rmtree(new, ignore_errors=True)
+        if folder.exists():  # also if another command was quicker
+            return
+        time.sleep(0.5)
 
 
 def _hashes_of(files: Iterable[Path]) -> dict[str, str]:

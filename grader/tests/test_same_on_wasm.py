@@ -1,7 +1,7 @@
 """The wasm sandbox gives the marks that the native one gives, or asks staff."""
 
 import pytest
-from submissions import LAB, graded, in_method
+from submissions import LAB, SANDBOXES, graded, in_method
 
 from leafgrade.course.course import Course
 
@@ -25,13 +25,6 @@ STATEMENTS = {
 }
 
 
-def on_both(leafgrade, folder, files, *options):
-    return (
-        graded(leafgrade, folder / sandbox, files, "--sandbox", sandbox, *options)
-        for sandbox in ("native", "wasm")
-    )
-
-
 @pytest.mark.parametrize("name", Course(None).lab_names())
 def test_every_solution_of_the_audit_gets_the_same_mark(leafgrade, tmp_path, name):
     lab = Course(None).lab(name)
@@ -39,7 +32,17 @@ def test_every_solution_of_the_audit_gets_the_same_mark(leafgrade, tmp_path, nam
     files |= {f"right {n}": text for n, text in lab.solutions(lab.files.right_solutions)}
     files |= {f"wrong {n}": text for n, text in lab.solutions(lab.files.wrong_solutions)}
     files |= {mistake: lab.with_mistake(mistake) for mistake in lab.declared.mistakes}
-    native, wasm = on_both(leafgrade, tmp_path, files, "--lab", name)
+    native = graded(leafgrade, tmp_path / "native", files, "--lab", name, "--sandbox", "native")
+    # Those that loop without end get a shorter limit on wasm, or each would take minutes.
+    endless = {n for n, row in native.items() if row["feedback"].count("ran out of time") > 3}
+    wasm = {}
+    for names, settings in [(files.keys() - endless, ""), (endless, "cpu_seconds = 0.15")]:
+        if names:
+            folder = tmp_path / f"wasm-{len(wasm)}"
+            (folder / "out").mkdir(parents=True)
+            (folder / "out/settings.toml").write_text(settings)
+            some = {n: files[n] for n in sorted(names)}
+            wasm |= graded(leafgrade, folder, some, "--lab", name, "--sandbox", "wasm")
 
     def mark(row):
         return {c: row[c] for c in row if c in ("score", "status", "causes") or "topic:" in c}
@@ -49,7 +52,7 @@ def test_every_solution_of_the_audit_gets_the_same_mark(leafgrade, tmp_path, nam
 
 def test_a_difference_of_webassembly_costs_no_mark(leafgrade, tmp_path):
     files = {statement: in_method("grad_matmul", statement) for statement in STATEMENTS}
-    native, wasm = on_both(leafgrade, tmp_path, files)
+    native, wasm = (graded(leafgrade, tmp_path / s, files, "--sandbox", s) for s in SANDBOXES)
     assert {row["score"] for row in native.values()} == {"100"}
     assert {statement: row["score"] for statement, row in wasm.items()} == {
         statement: "" if lacking else "100" for statement, lacking in STATEMENTS.items()

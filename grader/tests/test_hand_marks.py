@@ -52,9 +52,9 @@ def test_a_row_is_never_exported_half_marked(week, leafgrade):
     filled = (week.out / "upload/roster-filled.csv").read_text()
     assert filled == f"SRN,Section,tensor\n{ONE},A,112.00\n{TWO},B,\n{THREE},B,"
     header, first, *_ = (week.out / "marks.csv").read_text().splitlines()
-    assert header.endswith(",section,viva,style,hint_lines,mended_score") and first.endswith(
-        ",A,8,4,,"
-    )
+    assert header.endswith(
+        ",section,viva,style,hint_lines,mended_score,sandbox"
+    ) and first.endswith(",A,8,4,,,native")
     assert first.startswith(f"{ONE},112,115,graded")
 
 

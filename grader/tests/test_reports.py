@@ -56,11 +56,11 @@ def test_marks_csv_has_its_columns_and_plain_numbers():
         "srn,score,max_score,status,mistakes,note,name,raw_score,penalty,"
         "topic:add,topic:reuse,file,confined,causes,section,hint_lines,mended_score,sandbox"
     )
-    assert lines[1] == "ABSENT,0,10,missing,,,,,0,,,,,,,,"
-    assert lines[4] == "LATE,9,10,graded,,,,10,1,2.5,7.5,LATE.py,yes,,,,"
+    assert lines[1] == "ABSENT,0,10,missing,,,,,0,,,,,,,,,"
+    assert lines[4] == "LATE,9,10,graded,,,,10,1,2.5,7.5,LATE.py,yes,,,,,native"
     assert lines[7].startswith("UNDECIDED,,10,needs-review,")
     assert lines[8] == (
-        "WRONG,2.5,10,graded,overwrites stale,,,2.5,0,2.5,0,WRONG.py,yes,overwrites,,,"
+        "WRONG,2.5,10,graded,overwrites stale,,,2.5,0,2.5,0,WRONG.py,yes,overwrites,,,,native"
     )
 
 

@@ -14,7 +14,15 @@ STATEMENTS = {
     "sys.setrecursionlimit(10**5); f = lambda n: n and f(n - 1); f(5000)": "",
     "open('/home/me/log.txt', 'a').write('x')": "",
     "np.add.reduceat(np.ones(2), np.zeros(1, 'int64'))": "64-bit integers",
-    "assert np.arange(2).dtype == np.int64": "64-bit integers",
+    "assert np.arange(2).dtype == np.int64": "",
+    "assert np.rint(np.ones(1) * 1e12).astype(int) == 10**12 == np.array([10**6], int) ** 2": "",
+    "assert np.ones(2).view(int).size == 2 and type(int('1')) == int and isinstance(1, int)": "",
+    "assert np.issubdtype(self.arr.dtype, int) or self.arr.dtype == float": "",
+    "assert isinstance(np.argmax([1]), np.int64)": "64-bit integers",
+    "assert np.isfinite(np.exp(np.longdouble(900)))": "long doubles",
+    "import zoneinfo; zoneinfo.ZoneInfo('Asia/Kolkata')": "time zones",
+    "import warnings\nwith warnings.catch_warnings(record=True) as seen:\n"
+    "    warnings.simplefilter('always'); np.exp(np.full(1, 1e3))\nassert seen": "numpy's floating",
     "np.random.randint(2**32)": "64-bit integers",
     "import threading; threading.Thread().start()": "threads",
     "import signal; signal.alarm(0)": "timers",
@@ -60,6 +68,14 @@ def test_a_difference_of_webassembly_costs_no_mark(leafgrade, tmp_path):
     assert [
         s for s, what in STATEMENTS.items() if what and f"needs {what}" not in wasm[s]["note"]
     ] == []
+
+
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_what_home_allows_and_no_sandbox_does_waits_for_review(leafgrade, tmp_path, sandbox):
+    statements = ["import multiprocessing; multiprocessing.Lock()", "open('/proc/cpuinfo').close()"]
+    files = {statement: in_method("grad_matmul", statement) for statement in statements}
+    rows = graded(leafgrade, tmp_path, files, "--sandbox", sandbox)
+    assert [row["status"] for row in rows.values()] == ["needs-review"] * len(statements)
 
 
 def test_the_time_limit_allows_for_the_slower_interpreter(leafgrade, tmp_path):

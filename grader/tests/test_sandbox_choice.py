@@ -231,7 +231,9 @@ def test_explain_hints_and_pytest_work_on_wasm(leafgrade, tmp_path):
     assert told["wasm"] == told["native"]
     refused = leafgrade("hints", "--out", tmp_path / "wasm", "--sandbox", "native", check=False)
     assert "come from the wasm sandbox" in refused.stderr
-    assert "used the wasm sandbox" in leafgrade("grade", "--out", tmp_path / "wasm").stdout
+    regrade = ["grade", "--out", tmp_path / "wasm"]
+    assert "Graded 0 new" in leafgrade(*regrade).stdout
+    assert "was wasm and is now native" in leafgrade(*regrade, "--sandbox", "native").stdout
 
     only_there = importing("import sys\nif sys.platform != 'emscripten': np = None")
     command = [sys.executable, "-m", "pytest", "hidden_tests", "--sandbox=wasm", "--submission"]

@@ -47,6 +47,8 @@ def grade(
         course = course.resolve() if course else book.course
         loaded = lab_for_folder(book, lab, course, named, notices)
         settings = settings_file.read(out / settings_file.FILE_NAME, loaded.info)
+        if book.last and book.last.wasm_was_asked and not choice.asked:
+            choice = choice.asking_for("wasm")
         sandbox = choice.sandbox(loaded.declared.packages)
         if book.last and {book.last.sandbox.kind, sandbox.kind} == {"native", "wasm"}:
             notices.append(Note("sandbox-changed", book.last.sandbox.kind, text=sandbox.kind))
@@ -71,6 +73,7 @@ def grade(
             runs=book.next_run,
             made_up=made_up or bool(book.last and book.last.made_up),
             sandbox=sandbox,
+            wasm_was_asked=choice.asked == "wasm",
             pythons=interpreters,
         )
         book.save_class(assignment, files, students)

@@ -46,6 +46,7 @@ class Assignment(Struct, frozen=True):
     published_decisions: int = 0  # how many of them the marks follow
     revision: str = ""  # new whenever more than decisions has changed; for copies in memory
     sandbox: Sandbox = Sandbox("native")
+    wasm_was_asked: bool = False
     pythons: tuple[Interpreter, ...] = ()  # for files that need other versions
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ruff.__main__ import find_ruff_bin
 
 from leafgrade.errors import MachineFault
+from leafgrade.grading.beyond_the_sandbox import lacking
 from leafgrade.model import Crash, Interpreter, Sandbox, Versions
 from leafgrade.runtime.notebooks import without_magics
 from leafgrade.runtime.student_code import StudentCode
@@ -54,21 +55,6 @@ CHANGED_MEANINGS = {
     r"^(Name|Key)Error.*\n.*\b(eval|locals)\(.*\bfor\b": "Python 3.12 or later",
     "NotImplemented should not be used in a boolean": "Python 3.13 or earlier",
 }
-# An error's message, and what a real Python has that the wasm sandbox lacks.
-BEYOND_WASM = {
-    "can't start new thread": "threads",
-    "Cannot stack switch": "asyncio's event loop",
-    "module 'signal' has no attribute '(alarm|setitimer)'": "timers",
-    "deeper than the wasm sandbox allows|RecursionError: Stack overflow": "a deeper stack",
-    r"dtype\('u?int64'\) to dtype\('int32'\)|out of bounds for int32|too large to convert to C "
-    r"(long|ssize_t)|into an index-sized integer": "64-bit integers",
-}
-# WebAssembly has no flags for overflow and the like, so numpy never raises or warns of them.
-RAISES_FLOAT_ERRORS = re.compile(
-    rb"(errstate|seterr)\(.*raise|(filterwarnings|simplefilter)\(.error"
-)
-# There, the integers that a file makes itself are int32.
-TESTS_FOR_INT64 = re.compile(rb"(?m)^[^#\n]*(==|!=|\bis\b|\bin\b|isinstance\(|issubdtype\().*int64")
 
 
 class Need(NamedTuple):
@@ -84,16 +70,19 @@ def version_needed(
     With it come the versions that would do, if it is a matter of versions.
     """
     ours = interpreter_of(sandbox)
-    for crash in dict.fromkeys(crashes):
-        place = _place(code, crash.line)
+    crashes = list(dict.fromkeys(crashes))
+    for crash in crashes:
         if module := _absent_standard_module(crash.message):
-            return f"{place} needs {module}, which the grader's Python lacks.", None
-        if sandbox.kind == "wasm" and (lacking := _beyond_wasm(code, crash)):
-            return f"{place} needs {lacking}, which the wasm sandbox lacks.", None
+            lacks = "the wasm sandbox" if sandbox.kind == "wasm" else "the grader's Python"
+            return f"{_place(code, crash.line)} needs {module}, which {lacks} lacks.", None
         for versions, line in _needs(code, crash, ours):
             if not has_versions(ours, versions):
                 needs = f"{_place(code, line)} needs {versions.product} {versions.span}"
                 return f"{needs}, and the grader has {_version_of(ours, versions)}.", versions
+    for crash in crashes:
+        if found := lacking(code, crash, sandbox):
+            what, line = found
+            return f"{_place(code, line)} needs {what}, which the sandbox lacks.", None
     return "", None
 
 
@@ -113,20 +102,9 @@ def _version_of(interpreter: Interpreter, versions: Versions) -> str:
     return interpreter.numpy if versions.product == "numpy" else interpreter.python
 
 
-def _beyond_wasm(code: StudentCode, crash: Crash) -> str:
-    if (
-        crash.verdict == "wrong"
-        and b"except" in code.text
-        and RAISES_FLOAT_ERRORS.search(code.text)
-    ):
-        return "numpy's floating-point errors"
-    if crash.verdict in ("wrong", "error") and TESTS_FOR_INT64.search(code.text):
-        return "64-bit integers"
-    return next((what for sign, what in BEYOND_WASM.items() if re.search(sign, crash.message)), "")
-
-
 def _place(code: StudentCode, line: int | None) -> str:
-    quoted = code.line(line)[:80]
+    quoted = code.line(line)
+    quoted = f"{quoted[:80]}..." if quoted[80:] else quoted
     return f"{code.place(line, capital=True)} ({quoted})" if quoted else "The file"
 
 

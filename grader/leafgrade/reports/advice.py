@@ -45,7 +45,7 @@ _ADVICE: dict[NoteKind, tuple[str, str]] = {
 _GRADE_AGAIN: dict[NoteKind, tuple[str, str]] = {
     "not-graded-yet": ("To get its mark", ""),
     "machine-fault": ("To get its mark", ""),
-    "other-version": ("On Linux, have it graded by a Python that suits it", "--python PATH"),
+    "other-version": ("On Linux, have it graded by a Python that has that", "--python PATH"),
 }
 
 

@@ -36,13 +36,13 @@ def example_text(example: FailingExample, code: StudentCode) -> str:
 
 def explanation_text(explanation: Explanation) -> Iterator[str]:
     lab, code, (row,) = explanation.standings.lab, explanation.code, explanation.standings.rows
+    if not row.notes and row.result and row.result.version_needed:
+        yield f"In a class, this file would wait for review. {row.result.version_needed}\n"
     yield feedback_text(explanation.standings, row, code)
     if helpers := [piece.file for piece in code.pieces if piece.file]:
         yield f"It was run with the helpers {', '.join(helpers)}."
     if row.notes:
         yield f"Note for staff: {row_note(row, explanation.standings.out)}"
-    elif row.result and row.result.version_needed:
-        yield f"In a class, this file would wait for review. {row.result.version_needed}"
     if explanation.beyond_the_marks:
         yield "The marks stand, but a wider search found a case that fails:\n"
         yield example_text(explanation.beyond_the_marks, code)

@@ -115,10 +115,7 @@ _ON_RUNS: dict[NoteKind, str] = {
     ),
     "unused-waivers": "No row has the id of these waivers: {srns}.",
     "python-not-used": "Files that need Python {file} still wait for review. {text}.",
-    "sandbox-changed": (
-        "The last run used the {file} sandbox and this one {text}, so every file was graded again. "
-        "To keep to one, give --sandbox each time."
-    ),
+    "sandbox-changed": "The sandbox was {file} and is now {text}, so every file was graded again.",
     "edit-kept": "You had edited {file}. Your version is kept as {text}.",
     "edit-not-used": "You have edited {file}, which is never read. Use `override` or `enter`.",
     "being-graded": (

@@ -7,17 +7,20 @@ from typing import Any, Callable, Iterable, Iterator, Mapping
 
 from leafgrade.runtime.failures import Failure, failure_of
 from leafgrade.runtime.loading import Loader
+from leafgrade.runtime.long_integers import lend_long_integers
 from leafgrade.runtime.observation import plain
 from leafgrade.runtime.other_versions import lend_other_versions
 from leafgrade.runtime.own_folders import lend_own_folders
 from leafgrade.runtime.process import Process
-from leafgrade.runtime.second_tries import OTHER_VERSIONS, OWN_FOLDERS, Concessions
+from leafgrade.runtime.second_tries import LONG_INTEGERS, OTHER_VERSIONS, OWN_FOLDERS, Concessions
 
 
 def make_concessions(concessions: Concessions, process: Process) -> None:
     """Those that change the process. They cannot be undone, so each try has its own process."""
     if OTHER_VERSIONS in concessions:
         lend_other_versions()
+    if LONG_INTEGERS in concessions:
+        lend_long_integers()
     if OWN_FOLDERS in concessions:
         lend_own_folders(process.scratch)
 

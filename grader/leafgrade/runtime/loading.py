@@ -16,10 +16,12 @@ from leafgrade.runtime.chance import pin_hash, pinned_id
 from leafgrade.runtime.failures import STUDENT_FILE, CannotRun, Failure, failure_of
 from leafgrade.runtime.helpers import HelperFinder
 from leafgrade.runtime.imports import Importer, ImportRule
+from leafgrade.runtime.long_integers import LongInt
 from leafgrade.runtime.no_prints import WithoutPrints
 from leafgrade.runtime.scratch_code import run_briefly, scratch_code
 from leafgrade.runtime.second_tries import (
     CUT_SHORT,
+    LONG_INTEGERS,
     NO_PRINTS,
     OTHER_VERSIONS,
     SCRATCH_CODE,
@@ -57,6 +59,8 @@ class Loader:
         self._code, self._skeleton, self._rule = code, skeleton, rule
         self._concessions, self._name = concessions, name
         self._builtins = dict(vars(builtins), id=pinned_id)
+        if LONG_INTEGERS in concessions:
+            self._builtins["int"] = LongInt()
         self._program = ast.Module([], type_ignores=[])  # of all the pieces
         self._statements: dict[str, list[Statement]] = {SOLUTION: []}  # by module
         self._broken_helpers: dict[str, Failure] = {}

@@ -17,7 +17,7 @@ OTHER_VERSIONS = "other versions"  # lend names and meanings from other numpys a
 OWN_FOLDERS = "own folders"  # let the scratch folder stand in for the student's own
 CUT_SHORT = "cut short"  # stop any top-level statement that goes on for long
 NO_PRINTS = "no prints"  # leave out the statements that only print or log
-SHORT_INTEGERS = "short integers"  # shorten integer inputs, where numpy's default has 32 bits
+LONG_INTEGERS = "long integers"  # where numpy's default integer has 32 bits, give it 64
 
 Concessions = FrozenSet[str]
 
@@ -39,9 +39,7 @@ VERSION_HABITS = [
     # The text of a list shows numpy 2's numbers as np.int64(1).
     *map(re.compile, [rb"import re\b", rb"(str\(|repr\(|\{)(list\(|tuple\(|sorted\(|\[)"]),
 ]
-# Code that asks whether an array holds `int`, and the error of an index that is longer than that.
-ASKS_FOR_INT = re.compile(rb"dtype\b.*(==|!=|\bis\b|\bin\b).*int|issubdtype|np\.int_|\bintp\b")
-LONG_INDEX = re.compile(r"from dtype\('int64'\) to dtype\('int32'\)")
+NAMES_AN_INTEGER_DTYPE = re.compile(rb"(astype|view|dtype|zeros|ones|array).*\bint(_|64)?\b(?!\()")
 FILE_ERRORS = re.compile(r"(Permission|FileNotFound|NotADirectory|OS)Error")
 PRINTING_CALLS: tuple[str, ...] = ("print", "pprint", "debug", "info", "warning", "write")
 PRINTING_CALLS += ("save", "savez", "savetxt", "dump", "tofile")
@@ -85,10 +83,8 @@ def _might_help(failure: Failure, code: StudentCode, outcome: Try) -> Iterator[s
         yield SCRATCH_CODE
     if FILE_ERRORS.match(failure.message):
         yield OWN_FOLDERS
-    if outcome.has_short_integers and (
-        LONG_INDEX.search(failure.message) or ASKS_FOR_INT.search(code.text)
-    ):
-        yield SHORT_INTEGERS
+    if outcome.has_short_integers and NAMES_AN_INTEGER_DTYPE.search(code.text):
+        yield LONG_INTEGERS
     told = f"{failure.message}\n{code.line(failure.line)[:300]}"
     if _has_version_habits(code.text) or (failure.message and VERSION_ERRORS.search(told)):
         yield OTHER_VERSIONS

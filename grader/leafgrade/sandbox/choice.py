@@ -38,6 +38,9 @@ class Choice:
         """The kit's own files need no guard, and so no download. They run faster forked."""
         return cls("none" if obstacle() else "native")
 
+    def asking_for(self, kind: SandboxKind) -> "Choice":
+        return Choice(kind, self._bar)
+
     def sandbox(self, packages: Sequence[str]) -> Sandbox:
         """Ready to run a lab that has these packages."""
         return self.ready(Sandbox(self.asked or ("wasm" if obstacle() else "native")), packages)

@@ -1,5 +1,6 @@
 -- Format 5: which sandbox and Python gave each result, and the Pythons that a TA has added.
 ALTER TABLE assignment ADD COLUMN sandbox JSON TEXT NOT NULL DEFAULT '{"kind":"native"}';
+ALTER TABLE assignment ADD COLUMN wasm_was_asked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE assignment ADD COLUMN pythons JSON TEXT NOT NULL DEFAULT '[]';
 UPDATE assignment SET published_settings = '';  -- so that marks.csv is rewritten, with its new column
 UPDATE assignment SET sandbox = '{"kind":"none"}'

@@ -25,8 +25,7 @@ from leafgrade.runtime.imports import STANDARD_FOLDERS, ImportRule
 from leafgrade.runtime.limits import is_overfull
 from leafgrade.runtime.loading import Loader, Skeleton
 from leafgrade.runtime.process import Process
-from leafgrade.runtime.second_tries import SHORT_INTEGERS, Concessions
-from leafgrade.runtime.short_integers import with_default_integers
+from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import Piece, StudentCode
 from leafgrade.sandbox.inside.messages import (
     NUMBER,
@@ -90,7 +89,6 @@ class Child:
 
     def _first_load(self, code: StudentCode, concessions: Concessions) -> dict[str, Any]:
         self._probes = _module("probes", self._probes_code)
-        self._concessions = concessions
         make_concessions(concessions, self._process)
         try:
             student = Loader(code, self._skeleton, self._rule, concessions)
@@ -118,15 +116,11 @@ class Child:
     def _answer(self, request: bytes | tuple[Any, ...]) -> dict[str, Any]:
         try:
             if isinstance(request, bytes):
-                return self._run(*self._unpacked(request))
+                return self._run(*pickle.loads(request))
             self._patcher = self._patcher or Patcher(self._unused_module(), self._probes)
-            return self._patcher.run(Trial(*request), self._unpacked)
+            return self._patcher.run(Trial(*request))
         except CannotRun as error:
             return _failed_at_once(error.failure)
-
-    def _unpacked(self, batch: bytes) -> Any:
-        unpacked = pickle.loads(batch)
-        return with_default_integers(unpacked) if SHORT_INTEGERS in self._concessions else unpacked
 
     def _unused_module(self) -> ModuleType:
         student, self._loaded_ahead = self._loaded_ahead or self._load(), None

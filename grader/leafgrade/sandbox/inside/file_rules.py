@@ -17,6 +17,7 @@ from leafgrade.sandbox.inside.kernel import PR_SET_NO_NEW_PRIVS, prctl, syscall
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446  # system calls
 PATH_BENEATH = 1
 O_PATH = 0o10000000  # some builds of Python lack the name
+TIME_ZONES = "/usr/share/zoneinfo"
 
 # Asking for ABI 1 alone makes every kernel behave as the oldest. Seccomp covers the later rights.
 ABI_1 = (1 << 13) - 1
@@ -32,6 +33,7 @@ def restrict_files(scratch: str, packages: Sequence[ModuleType]) -> None:
     Raises `OSError`, with the reason in words, if the kernel cannot or does not see to that.
     """
     readable = {*_standard_library(), *_folders_of(packages), *_shared_libraries()}
+    readable.add(Path(TIME_ZONES))
     grants = {str(p): READ if p.is_dir() else READ_FILE for p in readable if p.exists()}
     # Imports must list this folder. Other kinds of install keep the kit's files beneath it,
     # so their names show, but nothing in them does.

@@ -9,8 +9,9 @@ import functools
 import gc
 import itertools
 import operator
+import pickle
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, Callable
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class Patcher:
                 scopes[id(thing.__globals__)] = thing.__globals__
         self._scopes = list(scopes.values())
 
-    def run(self, trial: Trial, unpacked: Callable[[bytes], Any]) -> dict[str, Any]:
+    def run(self, trial: Trial) -> dict[str, Any]:
         """It ends with the first case that runs out of steps, stack or memory."""
         try:
             for patch in trial.patches:
@@ -58,7 +59,7 @@ class Patcher:
             }
             for scope in self._scopes:
                 scope.update(hooks)
-            ((value, failure),) = run_cases(self._student, self._probes, unpacked(packed)[0])
+            ((value, failure),) = run_cases(self._student, self._probes, pickle.loads(packed)[0])
             steps_left = operator.length_hint(steps)
             values.append(value)
             if trial.is_watched:

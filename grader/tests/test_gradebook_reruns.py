@@ -132,6 +132,6 @@ def test_a_newer_or_damaged_gradebook_is_refused(week):
         assert path.read_bytes() == damaged
     path.write_bytes(whole)
     with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA user_version = 5")
+        database.execute("PRAGMA user_version = 999")
     with pytest.raises(UserError, match="newer leafgrade"):
         week.grade()

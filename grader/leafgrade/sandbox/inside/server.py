@@ -95,7 +95,7 @@ def _confine(setup: ServerSetup) -> None:
         try:
             restrict_files(os.curdir, loaded_packages())
         except OSError as error:
-            sys.exit(f"{error.strerror}; try --sandbox wasm")
+            sys.exit(f"{error.strerror}; install Python and the lab's packages on a local disk")
     _load_filter(setup.server_filter)
 
 

@@ -35,7 +35,7 @@ class Runtime:
 
     def make_ready(self, bar: ProgressBar) -> None:
         """Raises `MachineFault` unless it is whole, and holds its canary."""
-        if not self.snapshot.exists():
+        if not os.path.exists(self.snapshot):
             try:
                 for _ in bar(self._install(), STEPS):
                     pass

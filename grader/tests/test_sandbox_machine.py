@@ -115,6 +115,28 @@ def is_alive(process):
     return False
 
 
+# As on macOS and Windows, a process's status tells nothing. One core is always idle.
+OFF_LINUX = """
+import psutil, time, types
+psutil.LINUX = False
+psutil.Process.status = lambda self: psutil.STATUS_RUNNING
+psutil.cpu_times = lambda: types.SimpleNamespace(idle=time.monotonic())
+from leafgrade.cli import main
+main()
+"""
+
+
+def test_a_sleeper_is_stopped_where_the_system_never_says_that_it_sleeps(tmp_path):
+    def off_linux(*args):
+        subprocess.run([sys.executable, "-c", OFF_LINUX, *args], check=True, capture_output=True)
+
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/settings.toml").write_text("cpu_seconds = 0.5")
+    files = {"sleeper": in_method("grad_matmul", "time.sleep(60)")}
+    row = graded(off_linux, tmp_path, files, "--unconfined")["sleeper"]
+    assert row["score"] == "10" and "kept sleeping" in row["feedback"]
+
+
 def deno_at_work(run):
     """A child that is past its start."""
     while True:

@@ -84,13 +84,13 @@ def test_the_demo_gets_the_marks_that_it_gets_on_linux(leafgrade, demo, tmp_path
 
 
 def test_export(windows, demo):
-    scores = {row["srn"]: row["score"] for row in marks(demo).values()}
+    scores = {row["srn"]: float(row["score"]) for row in marks(demo).values()}
     lines = ["SRN,Name,Mark", *(f"{srn},Made-up N\u00fa\u00f1ez," for srn in scores)]
     (windows.folder / "list.csv").write_text("\r\n".join(lines), "utf-8-sig")
     windows.run(windows.leafgrade, "export", "list.csv", "--column", "Mark", "--out", demo.name)
     (written,) = (path for path in demo.rglob("*.csv") if path.name != "marks.csv")
     rows = [line.split(",") for line in written.read_text("utf-8-sig").splitlines()[1:]]
-    assert {srn: mark for srn, _, mark in rows} == scores
+    assert {srn: float(mark) for srn, _, mark in rows} == scores
     assert {name for _, name, _ in rows} == {"Made-up N\u00fa\u00f1ez"}
 
 
@@ -109,11 +109,8 @@ def test_review(windows, demo, browser):
     assert "Well argued, N\u00fa\u00f1ez." in marks(demo)[srn.lower()]["feedback"]
 
 
-def test_a_file_that_sleeps_is_stopped_and_keeps_its_other_marks(windows):
-    """Windows, like macOS, never says that a process is asleep."""
-    write_class(windows.folder / "class", {"s1": in_method("grad_matmul", "time.sleep(60)")})
-    (windows.folder / "asleep").mkdir()
-    (windows.folder / "asleep/settings.toml").write_text("cpu_seconds = 0.5")
-    windows.run(windows.leafgrade, "grade", "class", "--out", "asleep", "--unconfined")
-    row = marks(windows.folder / "asleep")["s1"]
-    assert row["score"] == "10" and "sleeping" in row["feedback"]
+def test_a_file_that_ends_its_process_keeps_its_other_marks(windows):
+    files = {"s1": REFERENCE, "s2": in_method("grad_matmul", "os._exit(0)")}
+    write_class(windows.folder / "class", files)
+    windows.run(windows.leafgrade, "grade", "class", "--out", "out", "--unconfined")
+    assert [row["score"] for row in marks(windows.folder / "out").values()] == ["100", "10"]

@@ -53,6 +53,8 @@ CHANGED_MEANINGS = {
     # Since then, a comprehension sees the locals of its function.
     r"^TypeError: super\(.*\n.*\bfor\b": "Python 3.12 or later",
     r"^(Name|Key)Error.*\n.*\b(eval|locals)\(.*\bfor\b": "Python 3.12 or later",
+    # Since then, `exec` leaves nothing in a function's locals.
+    r"^(Name|Key)Error.*\n.*\b(eval|locals)\(": "Python 3.12 or earlier",
     "NotImplemented should not be used in a boolean": "Python 3.13 or earlier",
 }
 

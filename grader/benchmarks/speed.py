@@ -24,7 +24,7 @@ from leafgrade.course.made_up_class import made_up_class
 LEAFGRADE = Path(sys.executable).with_name("leafgrade")
 TENSOR = Course(None).lab("tensor")
 SLOW_PEER_FILES = {"pytest": 120, "otter": 30}  # a class repeats its mix every 30 files
-WASM_FILES = 240
+WASM_FILES = 180
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:

@@ -39,7 +39,9 @@ VERSION_HABITS = [
     # The text of a list shows numpy 2's numbers as np.int64(1).
     *map(re.compile, [rb"import re\b", rb"(str\(|repr\(|\{)(list\(|tuple\(|sorted\(|\[)"]),
 ]
-NAMES_AN_INTEGER_DTYPE = re.compile(rb"(astype|view|dtype|zeros|ones|array).*\bint(_|64)?\b(?!\()")
+# In two steps, as one pattern would read a long line again from each of these words.
+AFTER_A_DTYPE_WORD = re.compile(rb"(?:astype|view|dtype|zeros|ones|array)(.*)")
+INTEGER_TYPE = re.compile(rb"\bint(_|64)?\b(?!\()")
 FILE_ERRORS = re.compile(r"(Permission|FileNotFound|NotADirectory|OS)Error")
 PRINTING_CALLS: tuple[str, ...] = ("print", "pprint", "debug", "info", "warning", "write")
 PRINTING_CALLS += ("save", "savez", "savetxt", "dump", "tofile")
@@ -83,7 +85,7 @@ def _might_help(failure: Failure, code: StudentCode, outcome: Try) -> Iterator[s
         yield SCRATCH_CODE
     if FILE_ERRORS.match(failure.message):
         yield OWN_FOLDERS
-    if outcome.has_short_integers and NAMES_AN_INTEGER_DTYPE.search(code.text):
+    if outcome.has_short_integers and _names_an_integer_dtype(code.text):
         yield LONG_INTEGERS
     told = f"{failure.message}\n{code.line(failure.line)[:300]}"
     if _has_version_habits(code.text) or (failure.message and VERSION_ERRORS.search(told)):
@@ -93,3 +95,9 @@ def _might_help(failure: Failure, code: StudentCode, outcome: Try) -> Iterator[s
 @functools.lru_cache(maxsize=16)
 def _has_version_habits(source: bytes) -> bool:
     return any(habit.search(source) for habit in VERSION_HABITS)
+
+
+@functools.lru_cache(maxsize=16)
+def _names_an_integer_dtype(source: bytes) -> bool:
+    rests = AFTER_A_DTYPE_WORD.finditer(source)
+    return any(INTEGER_TYPE.search(source, *rest.span(1)) for rest in rests)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from leafgrade.hint_model import Hints
 from leafgrade.notes import Note, NoteKind
 from leafgrade.runtime.student_code import StudentCode
+from leafgrade.similar_model import SimilarGroup
 
 ShortText = Annotated[str, Meta(max_length=500)]  # checked on decoding, as a child may lie
 Status = Literal["graded", "did-not-load", "missing", "needs-review"]
@@ -333,19 +334,6 @@ class IgnoredFile(Struct, frozen=True):
 
     file: str
     reasons: tuple[Note, ...]
-
-
-class SimilarFile(Struct, frozen=True):
-    srn: str  # or "reference"
-    digest: str
-    lines: tuple[int, ...]  # those that hold the shared code
-
-
-class SimilarGroup(Struct, frozen=True):
-    """Files that a person should look at together."""
-
-    files: tuple[SimilarFile, ...]
-    evidence: tuple[str, ...]  # sentences
 
 
 class Standings(Struct, frozen=True):

@@ -14,8 +14,6 @@ from leafgrade.model import (
     Result,
     Row,
     Rules,
-    SimilarFile,
-    SimilarGroup,
     Standings,
     Symptom,
     TopicInfo,
@@ -23,6 +21,7 @@ from leafgrade.model import (
 from leafgrade.notes import Note
 from leafgrade.reports.files import OutputFiles, class_report
 from leafgrade.runtime.student_code import StudentCode
+from leafgrade.similar_model import SimilarFile, SimilarGroup
 
 LAB = LabInfo(
     "sums",

@@ -13,10 +13,9 @@ from leafgrade.model import (
     Result,
     Rival,
     Row,
-    SimilarFile,
-    SimilarGroup,
     Standings,
 )
+from leafgrade.similar_model import SimilarFile, SimilarGroup
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """The commands. Each imports what it needs only when run, so that starting is quick."""
 
-import sys
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,43 +7,23 @@ from typing import TYPE_CHECKING, Any
 import click
 from click import argument, option
 
+from leafgrade.cli.lab_commands import audit, handout, new_lab
+from leafgrade.cli.options import (
+    PATH,
+    chosen_sandbox,
+    course_option,
+    jobs_option,
+    lab_option,
+    out_option,
+    output_folder,
+    sandbox_option,
+    unconfined_option,
+)
 from leafgrade.cli.screen import show, with_progress
 from leafgrade.errors import UserError
 
 if TYPE_CHECKING:
     from leafgrade.model import SandboxKind
-    from leafgrade.sandbox.choice import Choice
-
-PATH = click.Path(path_type=Path, readable=False)
-
-lab_option = option("--lab", help="The lab. Default: the output folder's, else tensor.")
-course_option = option("--course", type=PATH, help="Your own course, in place of the built-in one.")
-out_option = option("--out", type=PATH, help="The output folder. Default: results.")
-jobs_option = option(
-    "--jobs", type=click.IntRange(1, 256), help="Files at once. Default: one for each core."
-)
-sandbox_option = option(
-    "--sandbox",
-    type=click.Choice(["native", "wasm"]),
-    help="Default: native where Linux offers it, else wasm.",
-)
-unconfined_option = option(
-    "--unconfined", is_flag=True, help="Run student code with no sandbox, as your own account."
-)
-
-
-def output_folder(given: Path | None) -> Path:
-    """Inside an output folder, commands mean that one."""
-    from leafgrade.gradebook.store import holds_gradebook
-
-    return given or Path("." if holds_gradebook(".") else "results")
-
-
-def _choice(sandbox: "SandboxKind | None", unconfined: bool) -> "Choice":
-    from leafgrade.sandbox.choice import Choice
-
-    bar = partial(with_progress, doing="Setting up the wasm sandbox, once")
-    return Choice.from_options(sandbox, unconfined, bar=bar)
 
 
 def _mark(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
@@ -56,7 +35,9 @@ def _mark(_context: click.Context, _option: click.Parameter, text: str | None) -
     return None if text is None else float(click.FLOAT(text))
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[audit, handout, new_lab], context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(package_name="leafgrade")
 def commands() -> None:
     """Grade labs that teach automatic differentiation. Start with: leafgrade demo"""
@@ -76,22 +57,6 @@ def demo(out: Path) -> None:
     show([demo_class_written(CLASS_SIZE, folder)])
     changes = grade([folder], out, Choice.for_own_files(), made_up=True, watch=with_progress)
     show(grade_summary(changes, out))
-
-
-@commands.command()
-@option("--out", type=PATH, required=True, help="The folder to give to students.")
-@lab_option
-@course_option
-@option("--with-earlier-solutions", is_flag=True, help="Add those of closed labs that it imports.")
-def handout(out: Path, lab: str | None, course: Path | None, with_earlier_solutions: bool) -> None:
-    """Write a lab's skeleton, SampleTest.py and handout."""
-    from leafgrade.api.handout import handout
-    from leafgrade.course.course import Course
-    from leafgrade.reports.commands import handout_written
-
-    loaded = Course(course).lab(lab)
-    skeleton = handout(loaded, out, with_earlier_solutions)
-    show(handout_written(skeleton, list(loaded.given) if with_earlier_solutions else []))
 
 
 @commands.command()
@@ -125,7 +90,9 @@ def grade(
     from leafgrade.reports.terminal import grade_summary
 
     out = output_folder(out)
-    changes = grade(submissions, out, _choice(sandbox, unconfined), watch=with_progress, **rest)
+    changes = grade(
+        submissions, out, chosen_sandbox(sandbox, unconfined), watch=with_progress, **rest
+    )
     show(grade_summary(changes, out))
 
 
@@ -146,7 +113,7 @@ def hints(
 
     watch = partial(with_progress, doing="Searching")
     try:
-        found = hints(output_folder(out), _choice(sandbox, unconfined), jobs, watch)
+        found = hints(output_folder(out), chosen_sandbox(sandbox, unconfined), jobs, watch)
     except KeyboardInterrupt:
         show(["\nWhat was found is saved. Run this again to go on, and to write the feedback."])
         raise
@@ -181,11 +148,11 @@ def explain(
 
     is_path = file.is_file() or file.suffix in (".py", ".ipynb") or len(file.parts) > 1
     if is_path or (file.is_dir() and not holds_gradebook(output_folder(out))):
-        explanation = explain_file(file, lab, course, out, _choice(sandbox, unconfined))
+        explanation = explain_file(file, lab, course, out, chosen_sandbox(sandbox, unconfined))
         show(map(sentence, explanation.notices), explanation_text(explanation))
     else:
         explanation, changes = explain_mark(
-            str(file), output_folder(out), _choice(sandbox, unconfined)
+            str(file), output_folder(out), chosen_sandbox(sandbox, unconfined)
         )
         show(changes_made(changes), explanation_text(explanation))
 
@@ -325,39 +292,3 @@ def export(
         done = export(file, output_folder(out), **filling)
         summary = export_summary(done.filling, done.written, done.changes.standings.out)
         show(changes_made(done.changes), summary)
-
-
-@commands.command()
-@lab_option
-@course_option
-@sandbox_option
-def audit(lab: str | None, course: Path | None, sandbox: "SandboxKind | None") -> None:
-    """Prove that a lab's tests are sound and strong."""
-    from leafgrade.api.audit import audit
-    from leafgrade.audit.checks import SEEDS
-    from leafgrade.course.course import Course
-    from leafgrade.reports import commands as say
-    from leafgrade.sandbox.choice import Choice
-
-    choice = _choice(sandbox, unconfined=False) if sandbox else Choice.for_own_files()
-    loaded, sound = Course(course).lab(lab), True
-    show([say.audit_begun(loaded.info, SEEDS)])
-    for step in audit(loaded, choice):
-        if isinstance(step, Path):
-            show([say.file_rewritten(step)])
-        else:
-            show(say.check_made(*step))
-            sound = sound and not step.problems
-    show([say.audit_ended(loaded.info, sound)])
-    sys.exit(0 if sound else 1)
-
-
-@commands.command("new-lab")
-@argument("name")
-@option("--course", type=PATH, required=True, help="Your course folder. It is made if need be.")
-def new_lab(name: str, course: Path) -> None:
-    """Start a working lab in a course of your own."""
-    from leafgrade.api.new_lab import new_lab
-    from leafgrade.reports.commands import lab_started
-
-    show(lab_started(name, course, new_lab(name, course)))

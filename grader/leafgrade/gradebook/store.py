@@ -20,9 +20,10 @@ from leafgrade.gradebook.table import Table, as_record
 from leafgrade.hint_model import Hints
 from leafgrade.intake.file import File, digest_of
 from leafgrade.intake.hand_ins import HandIn
-from leafgrade.model import Interpreter, LabInfo, Result, Row, Rules, Sandbox, SimilarGroup, Student
+from leafgrade.model import Interpreter, LabInfo, Result, Row, Rules, Sandbox, Student
 from leafgrade.notes import Decision
 from leafgrade.runtime.student_code import StudentCode
+from leafgrade.similar_model import SimilarGroup
 
 _COMMIT_SECONDS = 0.2
 _ARRIVING = "CREATE TEMP TABLE IF NOT EXISTS arriving (digest TEXT PRIMARY KEY, bytes BLOB)"

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from leafgrade.model import SimilarGroup, Standings
+from leafgrade.model import Standings
 from leafgrade.reports.shell import command
+from leafgrade.similar_model import SimilarGroup
 from leafgrade.similarity.groups import REFERENCE, Group
 
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from leafgrade.model import Changes, HintsFound, Row, SimilarGroup, Standings
+from leafgrade.model import Changes, HintsFound, Row, Standings
 from leafgrade.reports.hints import near_misses
 from leafgrade.reports.notes import row_note, sentence
 from leafgrade.reports.overview import Overview, overview_of
 from leafgrade.reports.shell import command
 from leafgrade.reports.text import counted, number
+from leafgrade.similar_model import SimilarGroup
 
 _MOST_MISTAKES = 5
 _MOST_DECISIONS = 10

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from leafgrade.model import Row, SimilarFile
+from leafgrade.model import Row
+from leafgrade.similar_model import SimilarFile
 from leafgrade.similarity.fingerprints import Fingerprint, Reader
 from leafgrade.similarity.matching import Matcher, Work
 

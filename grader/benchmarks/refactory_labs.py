@@ -7,6 +7,7 @@ import ast
 from pathlib import Path
 
 from leafgrade.course.course import Course
+from leafgrade.runtime.calls import Call
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.requests import batch
 
@@ -99,7 +100,9 @@ class Task:
             [path.read_text().strip() for path in sorted(self._folder.glob(f"ans/{kind}_*.txt"))]
             for kind in ("input", "output")
         )
-        cases = [("course_test", {"given": self._given.decode(), "text": text}) for text in calls]
+        cases = [
+            (Call("course_test"), {"given": self._given.decode(), "text": text}) for text in calls
+        ]
         with runner.session(code) as session:
             (reply,) = session.run([batch(cases)])
         return reply.values == outputs

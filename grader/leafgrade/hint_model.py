@@ -47,13 +47,15 @@ class Hint(Struct, frozen=True):
     functions: tuple[str, ...] = ()  # that it changes, and those that call a changed helper
     rewrites: tuple[str, ...] = ()  # functions that no small mend helps
     unwritten: tuple[str, ...] = ()  # functions that are blank
+    shares: tuple[tuple[str, float], ...] = ()  # of the measured topics that earn only a part
 
     @property
     def is_small(self) -> bool:
         return not (self.rewrites or self.unwritten)
 
     def score(self, points: dict[str, float]) -> float:
-        return round(sum(points.get(topic, 0) for topic in self.earned), 2)
+        in_part = sum(round(points.get(topic, 0) * share, 2) for topic, share in self.shares)
+        return round(sum(points.get(topic, 0) for topic in self.earned) + in_part, 2)
 
 
 class Hints(Struct, frozen=True):

@@ -152,9 +152,18 @@ class Symptom(Struct, frozen=True):
     example: FailingExample
 
 
-class Result(Struct, frozen=True):
-    """What became of one submission. Only `verdicts` and `version_needed` draw on hidden cases.
+class Figure(Struct, frozen=True):
+    """How a file did in a topic that is marked by a measure."""
 
+    measure: str  # such as "accuracy"
+    value: float
+    share: float  # of the topic's points
+
+
+class Result(Struct, frozen=True):
+    """What became of one submission.
+
+    Only `verdicts`, `figures` and `version_needed` draw on hidden cases.
     Each lost topic is among those of a cause or of a symptom, unless the search found no example.
     """
 
@@ -171,6 +180,7 @@ class Result(Struct, frozen=True):
     versions: Versions | None = None  # of that sentence, unless it asks for a module or the like
     symptoms: tuple[Symptom, ...] = ()
     hints: Hints | None = None  # until they have been searched for
+    figures: dict[str, Figure] = {}  # by topic id; the verdict is "wrong" short of all its points
 
     def with_hints(self, hints: Hints) -> "Result":
         """A cause that they contradict is dropped, and its example stands by itself."""
@@ -209,7 +219,10 @@ class Result(Struct, frozen=True):
         return bool(self.other_lab or self.version_needed)
 
     def topic_scores(self, points: dict[str, float]) -> dict[str, float]:
-        return {t: points[t] if self.verdicts.get(t) == "passed" else 0.0 for t in points}
+        scores = {t: round(points.get(t, 0) * it.share, 2) for t, it in self.figures.items()}
+        return {
+            t: points[t] if self.verdicts.get(t) == "passed" else scores.get(t, 0.0) for t in points
+        }
 
     @property
     def mistakes(self) -> list[str]:

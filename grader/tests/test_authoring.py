@@ -1,27 +1,35 @@
 """A TA's own lab, outside the checkout."""
 
-import re
+import shutil
 
 import pytest
-from submissions import ROOT, graded
+from at_home import sample_test
+from own_labs import PRINTED, change, handout_of, printed_lab, scores
+from submissions import graded
 
-PAGE = (ROOT / "docs/authoring.md").read_text()
-FILES = dict(re.findall(r"(?ms)^`(\S+/\S+)` is .*?```\w+\n(.*?)```", PAGE))
-REFERENCE, PROBES, TOPICS, HANDOUT = FILES
+FILES = {path: text for path, text in PRINTED.items() if "entropy" in path}
+REFERENCE, TOPICS, HANDOUT = FILES
+PROBES = "sample_tests/entropy/probes.py"
+WITH_PROBES = """
+def entropy(student, labels):
+    return student.entropy(labels)
+def idle(student, labels):
+    return 0
+"""
 
 
 @pytest.fixture
 def course(leafgrade, tmp_path):
-    folder = tmp_path / "my-course"
-    leafgrade("new-lab", "entropy", "--course", folder)
-    for name, text in FILES.items():
-        (folder / name).write_text(text)
-    return folder
+    return printed_lab(leafgrade, tmp_path / "my-course", "entropy")
 
 
-def change(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
+@pytest.fixture
+def with_probes(course):
+    """The same lab, through a probe."""
+    (course / PROBES).write_text(WITH_PROBES)
+    change(course / TOPICS, 'Case("entropy", ', "Case(probes.entropy, labels=")
+    change(course / TOPICS, "import Case, Lab", "import Case, Lab; from . import probes")
+    return course
 
 
 def test_the_pages_example_is_served_by_every_command(leafgrade, course, tmp_path):
@@ -42,6 +50,40 @@ def test_the_pages_example_is_served_by_every_command(leafgrade, course, tmp_pat
     ]
     said = leafgrade("explain", tmp_path / "class/s001.py", "--course", course).stdout
     assert "The logarithm has the wrong base" in said
+    assert "run it.\n\nprint(entropy(['y', 'n']))\n\n" in said
+
+
+def test_a_plain_function_is_called_by_place_and_needs_no_probes(leafgrade, course, tmp_path):
+    shutil.rmtree((course / PROBES).parent)
+    change(course / TOPICS, 'Case("entropy", [draw.c', 'Case("entropy", labels=[draw.c')
+    renamed = FILES[REFERENCE].replace("labels", "column")
+    assert "FAILED" not in sample_test(handout_of(leafgrade, course), tmp_path / "home", renamed)
+    leafgrade("export", tmp_path / "autograder.zip", "--gradescope", "--course", course)
+    leafgrade("audit", "--course", course)
+    assert scores(graded(leafgrade, tmp_path, {"own": renamed}, "--course", course))["own"] == "10"
+
+
+def test_the_pages_classifier_is_marked_by_accuracy(leafgrade, tmp_path):
+    course = printed_lab(leafgrade, tmp_path / "course", "moons")
+    assert "can be trusted" in leafgrade("audit", "--course", course).stdout
+    right = PRINTED["reference/moons.py"]
+    files = {
+        "right": right,
+        "straight": right.replace("SVC()", "SVC(kernel='linear')"),
+        "floats": right.replace("predict(test)", "predict(test) * 1.0"),
+        "guess": right.replace("return make", "return [0] * len(test) or make"),
+        "too few": right.replace("predict(test)", "predict(test[:5])"),
+        "error": right.replace("SVC()", "SVM()"),
+    }
+    rows = graded(leafgrade, tmp_path, files, "--course", course)
+    assert list(scores(rows).values()) == ["10", "6", "10", "0", "0", "0"]
+    assert " / 10   accuracy 0.9" in rows["right"]["feedback"]
+    assert "1. The accuracy is 0.8" in rows["straight"]["feedback"]
+    assert "4 points lost" in rows["straight"]["feedback"]
+    assert "name 'SVM' is not defined" in rows["error"]["feedback"]
+    assert all(len(row["feedback"]) < 3000 for row in rows.values())
+    said = sample_test(handout_of(leafgrade, course), tmp_path / "home", files["straight"])
+    assert "which would earn 6 of 10 points" in said and "would lose 4 of 10" in said
 
 
 @pytest.mark.parametrize(
@@ -53,15 +95,24 @@ def test_the_pages_example_is_served_by_every_command(leafgrade, course, tmp_pat
         (PROBES, "student.entropy(labels)", "student.entropi(labels)", "no attribute 'entropi'"),
         (PROBES, "student.entropy(labels)", "student", "cannot be marked right"),
         (PROBES, "student.entropy(labels)", "[float('nan')]", "cannot be marked right"),
-        (TOPICS, "draw.integer(1, 5)", "draw.integr(1, 5)", "line 20: AttributeError"),
+        (TOPICS, "draw.integer(1, 5)", "draw.integr(1, 5)", "line 18: AttributeError"),
         (TOPICS, "draw.integer(1, 5)", "draw", "plain data"),
         (TOPICS, '"""Two labels."""', "", "needs a docstring"),
         (TOPICS, "@lab.topic(points=4)", "@lab.topic", "points=10"),
         (TOPICS, 'topic="two_labels"', 'topic="two"', "not declared"),
         (TOPICS, 'Lab("Entropy")', 'Lab("Entropy", packages=["nonesuch"])', "nonesuch"),
+        (TOPICS, 'Lab("Entropy")', 'Lab("Entropy", forbid=["sort"])', "such as sorted, list.sort"),
+        (TOPICS, "points=4", "points=4, returns='list'", "takes a type"),
+        (TOPICS, "points=4", "points=4, measure=len", "at_least="),
+        (TOPICS, "points=4", "points=4, measure=len, at_least={1: 4}", "must be defined in"),
+        (TOPICS, "points=4", "points=4, measure=len, at_most={1: 2, 3: 4}", "best figure"),
+        (TOPICS, "probes.entropy, labels=[draw.i", "'entropi', [draw.i", "no function entropi"),
+        (TOPICS, "probes.entropy, labels=[draw.i", "'entropy', 1, [draw.i", "one each of: labels"),
+        (TOPICS, "probes.entropy, labels=[draw.i", "probes.entropy, [draw.i", "by name"),
     ],
 )
-def test_an_authors_mistake_names_its_file_and_cause(leafgrade, course, file, old, new, words):
+def test_an_authors_mistake_names_its_file_and_cause(leafgrade, with_probes, file, old, new, words):
+    course = with_probes
     change(course / file, old, new)
     done = leafgrade("audit", "--course", course, check=False)
     assert done.returncode == 2
@@ -85,12 +136,12 @@ def test_an_authors_mistake_names_its_file_and_cause(leafgrade, course, file, ol
             REFERENCE,
             "    shares =",
             "    if labels == ['y', 'n']:\n        return 1\n    shares =",
-            "return 1 -> pass",
+            ", but entropy(labels=['y', 'n']) gives 2, and not 1",
         ),
     ],
 )
-def test_the_audit_fails_a_weak_lab(leafgrade, course, file, old, new, words):
-    (course / PROBES).write_text(FILES[PROBES] + "def idle(student, labels):\n    return 0\n")
+def test_the_audit_fails_a_weak_lab(leafgrade, with_probes, file, old, new, words):
+    course = with_probes
     change(course / file, old, new)
     done = leafgrade("audit", "--course", course, check=False)
     assert done.returncode == 1

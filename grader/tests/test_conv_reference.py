@@ -112,7 +112,7 @@ def test_the_training_script_reaches_the_stated_accuracy(solution, home):
 @pytest.mark.parametrize("name", ["conv2d_grad_x both", "two filters", "first weights", "eval"])
 def test_an_example_runs_when_pasted_under_a_file(name, home):
     case = LAB.declared.examples[name].case
-    script = LAB.probes.display(case.probe, case.inputs)["script"]
+    script = LAB.probes.display(case.call, case.inputs)["script"]
     (home / "mine.py").write_text(f"{LAB.reference}\n{script}\n", "utf-8")
     printed = subprocess.check_output([sys.executable, "mine.py"], cwd=home, text=True)
     assert re.search(r"\d\.", printed)

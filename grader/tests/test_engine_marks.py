@@ -353,7 +353,7 @@ def test_a_quadratic_walk_is_named(rows, failed_at_home, name, python):
 )
 def test_the_pasted_count_of_work_gives_the_same_verdict(tmp_path, name, verdict):
     case = LAB.declared.examples["work on two chains"].case
-    script = LAB.probes.display(case.probe, case.inputs)["script"]
+    script = LAB.probes.display(case.call, case.inputs)["script"]
     (tmp_path / "s1.py").write_text(with_code(script, FILES[name]), "utf-8")
     done = subprocess.run([sys.executable, tmp_path / "s1.py"], capture_output=True, text=True)
     assert (done.stdout.split()[-1], done.stderr) == (verdict, "")

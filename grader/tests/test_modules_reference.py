@@ -136,5 +136,5 @@ def test_every_example_runs_when_pasted(nn, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "__main__", nn)
     lab = COURSE.lab("modules")
     for example in lab.examples:
-        exec(lab.probes.display(example.case.probe, example.case.inputs)["script"], dict(vars(nn)))
+        exec(lab.probes.display(example.case.call, example.case.inputs)["script"], dict(vars(nn)))
         assert capsys.readouterr().out, example.name

@@ -12,7 +12,7 @@ from submissions import LAB, REFERENCE, ROOT, in_method, with_code
 from leafgrade.course.course import Course
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import cases_json, sample_tests
-from leafgrade.runtime.comparison import agrees
+from leafgrade.runtime.comparison import Tolerance, agrees
 from leafgrade.sandbox.choice import Choice
 
 SRN = "PES9UG99CS001"
@@ -126,5 +126,7 @@ def test_the_stored_samples_are_in_step_with_the_lab(name):
     lab = Course(None).lab(name)
     with Runner(lab, lab.info.rules, Choice.for_own_files().sandbox(())) as runner:
         fresh = json.loads(cases_json(lab, sample_tests(runner)))
-    assert agrees(json.loads(lab.files.sample_cases.read_text()), fresh, 1e-7), "run make audit"
+    assert agrees(json.loads(lab.files.sample_cases.read_text()), fresh, Tolerance(1e-7)), (
+        "run make audit"
+    )
     assert fresh["tolerance"] == 0.015  # as every handout promises

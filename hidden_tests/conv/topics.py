@@ -153,12 +153,13 @@ def grad_padded_max_pool(draw):
     return drawn_call(draw, "max_pool_grad", PADDED_POOLS, rivals(draw))
 
 
-@lab.topic(points=3, cases=4)
+@lab.topic(
+    points=3,
+    cases=4,
+    ties="Of equal maxima in a window, the first in reading order gets all of the gradient.",
+)
 def ties(draw):
-    """Tied maxima.
-
-    Of equal maxima in a window, the first in reading order gets all of the gradient.
-    """
+    """Tied maxima."""
     return drawn_call(draw, "max_pool_grad", TIED_POOLS, draw.each([tied, tied, tied, constant]))
 
 

@@ -1,7 +1,6 @@
 """Builds Gradescope's autograder zip: two scripts, the kit, one lab and its settings."""
 
 import io
-import sys
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime
@@ -12,6 +11,7 @@ import msgspec
 
 from leafgrade import settings as settings_file
 from leafgrade.api.choose_lab import lab_for_folder
+from leafgrade.authoring.packages import package_named
 from leafgrade.course.course import Course
 from leafgrade.course.lab_files import LabFiles
 from leafgrade.course.loaded_lab import LoadedLab
@@ -19,6 +19,7 @@ from leafgrade.errors import UserError
 from leafgrade.gradebook.outputs import write_atomically
 from leafgrade.gradebook.store import Gradebook, holds_gradebook
 from leafgrade.reports.gradescope import unfinished
+from leafgrade.runtime.imports import is_standard
 
 MANIFEST = "leafgrade.json"
 _KIT = Path(__file__).parents[1]
@@ -85,22 +86,18 @@ def _files_in(folder: Path, but: list[Path]) -> Iterator[Path]:
 def _lab_files(lab: LoadedLab) -> Iterator[Path]:
     files = lab.files
     yield from (LabFiles(files.course, name).reference for name in (files.name, *lab.given))
-    yield from _files_in(files.probes.parent, but=[])
+    if files.probes.parent.exists():
+        yield from _files_in(files.probes.parent, but=[])
     yield from _files_in(files.topics.parent, but=[files.right_solutions, files.wrong_solutions])
 
 
 def _requirements(lab: LoadedLab) -> Iterator[str]:
     yield from (line for line in metadata.requires("leafgrade") or () if "extra ==" not in line)
-    packages = {name.partition(".")[0] for name in ("numpy", *lab.declared.packages)}
-    for found in map(_distribution, sorted(packages - sys.stdlib_module_names)):
-        # This machine's version, or the nearest that the image's Python can have.
-        yield f"{found.name}<={found.version.partition('+')[0]}"
-
-
-def _distribution(package: str) -> metadata.Distribution:
-    # On Python 3.10, metadata.packages_distributions() misses numpy and its like.
-    for found in metadata.distributions():
-        tops = (path.parts[0].removesuffix(".py") for path in found.files or ())
-        if found.name == package or package in tops:
-            return found
-    raise UserError(f"The lab allows {package}. Install it with pip, and export again.")
+    for package in dict.fromkeys([package_named("numpy"), *lab.declared.installed]):
+        if package.pip_name:
+            # This machine's version, or the nearest that the image's Python can have.
+            yield f"{package.pip_name}<={metadata.version(package.pip_name).partition('+')[0]}"
+        elif not is_standard(package.module.partition(".")[0]):
+            raise UserError(
+                f"The lab allows {package.module}. Install it with pip, and export again."
+            )

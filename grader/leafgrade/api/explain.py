@@ -60,7 +60,9 @@ def explain_file(
         result = with_hints(runner, examiner, code, result, right)
     if found and result.lost:
         examples = filter(None, [found, result.example])
-        result = replace(result, example=min(examples, key=lambda example: example.size))
+        result = replace(
+            result, example=min(examples, key=lambda example: (not example.script, example.size))
+        )
     standings = Standings(loaded.info, settings.points, [_as_it_stands(student.row(result))])
     return Explanation(standings, code, notices, None if result.lost else found)
 

@@ -8,7 +8,12 @@ from leafgrade.course.sample_test_script import sample_test_script
 from leafgrade.course.skeleton import without_markers
 from leafgrade.errors import UserError
 from leafgrade.grading.runner import Runner
-from leafgrade.grading.samples import cases_json, sample_tests
+from leafgrade.grading.samples import (
+    cases_json,
+    passed_by_the_skeleton,
+    sample_problems,
+    sample_tests,
+)
 from leafgrade.reports.handout import handout_page
 from leafgrade.sandbox.choice import Choice
 
@@ -32,10 +37,18 @@ def handout(lab: LoadedLab, out: Path, with_earlier_solutions: bool) -> Path:
 def _files(lab: LoadedLab) -> dict[str, bytes]:
     with blaming(lab.files.handout, lab.files.course):
         text = lab.files.handout.read_text("utf-8-sig")
+    for problem in sample_problems(lab):
+        raise UserError(f"{lab.files.topics}: {problem}")
     with Runner(
         lab, lab.info.rules, Choice.for_own_files().sandbox(lab.declared.packages)
     ) as runner:
-        cases = cases_json(lab, sample_tests(runner))
+        tests = sample_tests(runner)
+        for problem in passed_by_the_skeleton(runner, tests):
+            raise UserError(
+                f"{lab.files.topics}: the skeleton {problem}. Give that test a case which needs "
+                "the student's own code."
+            )
+    cases = cases_json(lab, tests)
     texts = {
         f"{lab.info.name}.py": lab.info.skeleton,
         "SampleTest.py": sample_test_script(cases, lab.probes.source),
@@ -45,4 +58,4 @@ def _files(lab: LoadedLab) -> dict[str, bytes]:
     # Only the pictures that the handout shows: the folder may hold an author's notes too.
     shown = {f"{lab.info.name}/{path.name}": path for path in lab.files.pictures.glob("*.*")}
     pictures = {name: path.read_bytes() for name, path in shown.items() if name in text}
-    return {name: text.encode() for name, text in texts.items()} | pictures
+    return {name: text.encode() for name, text in texts.items()} | pictures | lab.data

@@ -46,7 +46,6 @@ class Mutant(NamedTuple):
 
 def mutants_of(reference: str) -> list[Mutant]:
     marked = {line for part in student_parts(reference) for line in part}
-    lines = reference.encode().splitlines(keepends=True)  # columns count bytes
     tree = ast.parse(reference)
     conditions = {node.test for node in ast.walk(tree) if isinstance(node, ast.If)}
     untouched = {
@@ -59,9 +58,6 @@ def mutants_of(reference: str) -> list[Mutant]:
             and node.lineno in marked
             and node not in untouched
         ):
-            before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
-            last = (node.end_lineno or 0) - 1
-            after = lines[last][node.end_col_offset :] + b"".join(lines[last + 1 :])
             for variant in [
                 *map(ast.unparse, _variants(node)),
                 *["True", "False"] * (node in conditions),
@@ -70,8 +66,17 @@ def mutants_of(reference: str) -> list[Mutant]:
                     continue
                 text = f"({variant})" if isinstance(node, ast.expr) else variant
                 change = f"line {node.lineno}: {ast.unparse(node)} -> {variant}"
-                mutants[before.decode() + text + after.decode()] = change, node.lineno
+                mutants[spliced(reference, node, text)] = change, node.lineno
     return [Mutant(change, source, line) for source, (change, line) in mutants.items()]
+
+
+def spliced(source: str, node: ast.expr | ast.stmt, text: str) -> str:
+    """The source with `text` in place of the node."""
+    lines = source.encode().splitlines(keepends=True)  # columns count bytes
+    before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
+    last = (node.end_lineno or 0) - 1
+    after = lines[last][node.end_col_offset :] + b"".join(lines[last + 1 :])
+    return before.decode() + text + after.decode()
 
 
 def _inert(node: ast.AST) -> list[ast.AST]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from leafgrade.model import Crash
-from leafgrade.runtime.comparison import agrees
+from leafgrade.runtime.comparison import Tolerance, agrees
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class Evidence:
     """`evidence["name"]` is the outcome of the example with that name."""
 
     def __init__(
-        self, outcomes: Mapping[str, Outcome], graded: list[str], tolerance: float
+        self, outcomes: Mapping[str, Outcome], graded: list[str], tolerance: Tolerance
     ) -> None:
         self._outcomes = outcomes
         self._tolerance = tolerance

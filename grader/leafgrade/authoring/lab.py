@@ -1,23 +1,23 @@
 """A lab as its author declares it: topics, examples and known mistakes."""
 
-import importlib.util
-import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, TypeVar
 
 from leafgrade.authoring.case import Case
-from leafgrade.authoring.draw import Draw
+from leafgrade.authoring.packages import modules_installed_with, package_named
 from leafgrade.authoring.signs import Sign
-from leafgrade.model import MistakeInfo, Rules, TopicInfo
+from leafgrade.authoring.topic import Steps, Topic, measure_of, topic_of, type_names
+from leafgrade.model import MistakeInfo, Rules
+from leafgrade.runtime.forbidden import thing_named
+from leafgrade.runtime.imports import Allowed
 
-CaseMaker = Callable[[Draw], Case]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-@dataclass(frozen=True)
-class Topic:
-    info: TopicInfo
-    make_case: CaseMaker
-    cases: int
+USUAL_TOLERANCE = 0.0001
+BESIDE_A_RELATIVE_ONE = 1e-12  # for a right answer of 0
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,9 @@ class Lab:
         *,
         given: Sequence[str] = (),
         packages: Sequence[str] = (),
-        tolerance: float = 0.0001,
+        forbid: Sequence[str] = (),
+        tolerance: float | None = None,
+        relative_tolerance: float = 0,
         cpu_seconds: float = 2,
         memory_mb: int = 512,
         seed: int = 1,
@@ -60,30 +62,50 @@ class Lab:
         """`given` are earlier labs that a submission may import; `packages`, further packages."""
         self.title = title
         self.given = _names(given)
-        self.packages = _names(packages)
-        for package in self.packages:
-            if not importlib.util.find_spec(package):
-                raise ValueError(f"the lab allows {package}: install it beside leafgrade")
+        self.installed = tuple(map(package_named, _names(packages)))
+        self.packages = tuple(package.module for package in self.installed)
+        forbidden = tuple(map(_forbiddable, _names(forbid)))
+        self.allowed = Allowed(self.packages, modules_installed_with(self.installed), forbidden)
+        if tolerance is None:
+            tolerance = BESIDE_A_RELATIVE_ONE if relative_tolerance else USUAL_TOLERANCE
+        if not (tolerance >= 0 and 0 <= relative_tolerance < 1):
+            raise ValueError("a tolerance cannot be negative, and a relative one is less than 1")
+        self.relative_tolerance = float(relative_tolerance)
         self.rules = Rules(seed, float(tolerance), float(cpu_seconds), memory_mb)
         self.topics: dict[str, Topic] = {}
+        self.measures: list[Callable[..., float]] = []
         self.examples: dict[str, Example] = {}
         self.first_samples: list[tuple[str, Case, str]] = []
         self.advisories: list[Advisory] = []
         self.mistakes: dict[str, Mistake] = {}
 
-    def topic(self, points: float, cases: int = 12) -> Callable[[CaseMaker], CaseMaker]:
-        """Declare a function that draws one case. Its docstring is a title, then the rule."""
-        if callable(points) or not (points > 0 and cases > 0):
-            raise ValueError("a topic needs positive points and cases: @lab.topic(points=10)")
+    def topic(
+        self,
+        points: float,
+        cases: int | None = None,
+        *,
+        returns: Any = None,
+        ties: str = "",
+        measure: Callable[..., float] | None = None,
+        at_least: Steps | None = None,
+        at_most: Steps | None = None,
+    ) -> Callable[[Function], Function]:
+        """Declare a function that draws one case, or that takes no `draw` and lists fixed ones.
 
-        def declare(make_case: CaseMaker) -> CaseMaker:
-            name = _unused(make_case.__name__, self.topics)
-            title, _, rest = (inspect.getdoc(make_case) or "").partition("\n")
-            if not title:
-                raise ValueError(f"topic {name} needs a docstring: it is the title students read")
-            info = TopicInfo(name, title.rstrip("."), " ".join(rest.split()) or title, points)
-            self.topics[name] = Topic(info, make_case, cases)
-            return make_case
+        Its docstring is a title, then the rule.
+        """
+        if callable(points) or not (points > 0 and (cases is None or cases > 0)):
+            raise ValueError("a topic needs positive points and cases: @lab.topic(points=10)")
+        measured = measure_of(measure, at_least, at_most, points)
+        if measure:
+            self.measures.append(measure)
+
+        def declare(function: Function) -> Function:
+            name = _unused(function.__name__, self.topics)
+            self.topics[name] = topic_of(
+                function, points, cases, type_names(returns), measured, ties
+            )
+            return function
 
         return declare
 
@@ -128,6 +150,20 @@ class Lab:
                 raise ValueError(f"mistake {id} names {name!r}, which is no example with a topic")
         info = MistakeInfo(_unused(id, self.mistakes), title, " ".join(explanation.split()))
         self.mistakes[id] = Mistake(info, edits, examples, sign, _names(follows), _names(also_in))
+
+
+def _forbiddable(name: str) -> str:
+    name = re.sub(r"^np\.", "numpy.", name)
+    try:
+        thing = thing_named(name)
+    except (ImportError, AttributeError, ValueError):
+        thing = None
+    if not (callable(thing) or isinstance(thing, ModuleType)):
+        raise ValueError(
+            f"cannot forbid {name!r}: give the whole name of a function, method, class or module "
+            "that is installed, such as sorted, list.sort, numpy.argsort or heapq"
+        )
+    return name
 
 
 def _names(names: Sequence[str]) -> tuple[str, ...]:

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 import click
 from click import argument, option
 
-from leafgrade.cli.options import PATH, chosen_sandbox, course_option, lab_option, sandbox_option
+from leafgrade.cli.options import (
+    PATH,
+    chosen_sandbox,
+    course_option,
+    lab_option,
+    sandbox_option,
+    unconfined_option,
+)
 from leafgrade.cli.screen import show
 
 if TYPE_CHECKING:
@@ -31,28 +38,41 @@ def handout(out: Path, lab: str | None, course: Path | None, with_earlier_soluti
 
 
 @click.command()
+@argument("submissions", type=PATH, nargs=-1)
 @lab_option
 @course_option
 @sandbox_option
-def audit(lab: str | None, course: Path | None, sandbox: "SandboxKind | None") -> None:
-    """Prove that a lab's tests are sound and strong."""
+@unconfined_option
+def audit(
+    submissions: tuple[Path, ...],
+    lab: str | None,
+    course: Path | None,
+    sandbox: "SandboxKind | None",
+    unconfined: bool,
+) -> None:
+    """Check that a lab's tests are sound and strong.
+
+    SUBMISSIONS are zips or folders of real files, such as last year's. Those whose marks change
+    with the seed are listed.
+    """
     from leafgrade.api.audit import audit
     from leafgrade.audit.checks import SEEDS
     from leafgrade.course.course import Course
     from leafgrade.reports import commands as say
     from leafgrade.sandbox.choice import Choice
 
-    choice = chosen_sandbox(sandbox, unconfined=False) if sandbox else Choice.for_own_files()
-    loaded, sound = Course(course).lab(lab), True
+    has_only_own_files = not (submissions or sandbox or unconfined)
+    choice = Choice.for_own_files() if has_only_own_files else chosen_sandbox(sandbox, unconfined)
+    loaded, checks = Course(course).lab(lab), []
     show([say.audit_begun(loaded.info, SEEDS)])
-    for step in audit(loaded, choice):
+    for step in audit(loaded, choice, submissions):
         if isinstance(step, Path):
             show([say.file_rewritten(step)])
         else:
-            show(say.check_made(*step))
-            sound = sound and not step.problems
-    show([say.audit_ended(loaded.info, sound)])
-    sys.exit(0 if sound else 1)
+            show(say.check_made(step))
+            checks.append(step)
+    show(say.audit_ended(loaded.info, checks))
+    sys.exit(1 if any(check.problems for check in checks) else 0)
 
 
 @click.command("new-lab")

@@ -57,7 +57,9 @@ class Course:
     def lab(self, name: str | None) -> LoadedLab:
         files = LabFiles(self.path, self.lab_name(name))
         with blaming(files.probes, self.path):
-            probes = Probes(files.probes.read_text("utf-8-sig"), str(files.probes))
+            # A lab of plain functions needs none.
+            source = files.probes.read_text("utf-8-sig") if files.probes.exists() else ""
+            probes = Probes(source, str(files.probes))
         with blaming(files.topics, self.path):
             declared = _declared_lab(files, probes)
         return LoadedLab(files, declared, probes)

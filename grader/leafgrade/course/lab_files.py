@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from leafgrade.runtime.data_files import DATA_FOLDER
+
 
 class LabFiles:
     def __init__(self, course: Path, name: str) -> None:
@@ -11,6 +13,7 @@ class LabFiles:
         self.skeleton = course / "skeleton" / f"{name}.py"
         self.probes = course / "sample_tests" / name / "probes.py"
         self.sample_cases = course / "sample_tests" / name / "cases.json"
+        self.data = course / "sample_tests" / name / DATA_FOLDER
         self.topics = course / "hidden_tests" / name / "topics.py"
         self.mistakes = course / "hidden_tests" / name / "mistakes.py"
         self.right_solutions = course / "hidden_tests" / name / "right"

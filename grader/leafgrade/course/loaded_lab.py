@@ -1,6 +1,7 @@
 """A lab's declarations joined with its files: everything the judge asks of a lab."""
 
 import contextlib
+import dataclasses
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +12,16 @@ from leafgrade.authoring.case import Case
 from leafgrade.authoring.draw import Draw, seeded_integers
 from leafgrade.authoring.lab import Example, Lab
 from leafgrade.course.author_errors import blaming
+from leafgrade.course.binding import Binder
 from leafgrade.course.lab_files import LabFiles
 from leafgrade.course.places import Places
+from leafgrade.course.public_data import public_data
 from leafgrade.course.skeleton import parts_to_write, skeleton_for_loader, skeleton_of
 from leafgrade.course.solutions import completed, edited
 from leafgrade.errors import UserError
 from leafgrade.model import NOT_WRITTEN, LabInfo
 from leafgrade.runtime.display import Probes
+from leafgrade.runtime.measures import accuracy
 from leafgrade.runtime.which_lab import evident_lab
 
 DRAWN_EXAMPLES = 3  # for a topic whose author wrote none
@@ -38,7 +42,20 @@ class LoadedLab:
             }
             self.places = Places(self.reference)
             skeleton = skeleton_of(self.reference)
+        self._binder = Binder(skeleton, probes)
         with blaming(files.topics, files.course):
+            self._check_measures()
+            bound = self._binder.bound
+            self._own_examples = [
+                dataclasses.replace(one, case=bound(one.case, declared.topics.get(one.topic or "")))
+                for one in declared.examples.values()
+            ]
+            self.advisories = [
+                dataclasses.replace(one, case=bound(one.case, None)) for one in declared.advisories
+            ]
+            self.first_samples = [
+                (name, bound(case, None), hint) for name, case, hint in declared.first_samples
+            ]
             mistakes = {NOT_WRITTEN.id: NOT_WRITTEN} | {
                 name: replace(mistake.info, places=self.places.of_mistake(mistake))
                 for name, mistake in declared.mistakes.items()
@@ -51,6 +68,18 @@ class LoadedLab:
             declared.rules,
             skeleton,
         )
+
+    def _check_measures(self) -> None:
+        for measure in self.declared.measures:
+            if getattr(self.probes.module, measure.__name__, accuracy) is not measure:
+                raise TypeError(
+                    f"the measure {measure.__name__} must be defined in {self.files.probes}, "
+                    "since SampleTest.py uses it too"
+                )
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        return public_data(self.files.data)
 
     @cached_property
     def parts_by_lab(self) -> dict[str, list[str]]:
@@ -68,13 +97,8 @@ class LoadedLab:
 
     def make_case(self, topic: str, draw: Draw) -> Case:
         with blaming(self.files.topics, self.files.course):
-            case = self.declared.topics[topic].make_case(draw)
-            if not isinstance(case, Case):
-                raise TypeError(f"topic {topic} must return one Case(probe, ...)")
-            if not hasattr(self.probes.module, case.probe):
-                raise TypeError(f"the probe {case.probe} must be defined in {self.files.probes}")
-            _ = case.identity  # refuses inputs that are not plain data
-            return case
+            declared = self.declared.topics[topic]
+            return self._binder.bound(declared.make_case(draw), declared)
 
     def drawn(self, topic: str, stream: str, count: int, whole: bool = False) -> list[Case]:
         integers = seeded_integers(f"{self.info.name} {topic} {stream}")
@@ -90,12 +114,23 @@ class LoadedLab:
 
     def public_cases(self, topic: str, stream: str, count: int, whole: bool) -> list[Case]:
         """Drawn cases that are safe to show, smallest first. A case that never varies is not."""
+        if self.is_all_secret(topic):
+            return []
         distinct = {case.identity: case for case in self.drawn(topic, stream, count, whole)}
         public = [case for case in distinct.values() if not self.is_hidden(case)]
         return sorted(public, key=lambda case: case.size)
 
     def is_hidden(self, case: Case) -> bool:
+        """A truth may come from a secret file, whichever seed drew it."""
+        return case.truth is not None or self.is_graded(case)
+
+    def is_graded(self, case: Case) -> bool:
         return case.identity in self._hidden_identities
+
+    def is_all_secret(self, topic: str) -> bool:
+        """Then only the author's examples of it can be shown."""
+        graded = self.hidden_cases(self.declared.rules.seed)[topic]
+        return self.declared.topics[topic].is_fixed or all(c.truth is not None for c in graded)
 
     @cached_property
     def _hidden_identities(self) -> set[tuple[str, str]]:
@@ -105,13 +140,13 @@ class LoadedLab:
     @cached_property
     def examples(self) -> list[Example]:
         """The author's, and a few drawn for each topic that has none; smallest first."""
-        examples = list(self.declared.examples.values())
+        examples = list(self._own_examples)
         covered = {example.topic for example in examples}
         for topic in [topic for topic in self.declared.topics if topic not in covered]:
-            cases = self.public_cases(topic, "examples", 10, whole=True)[:DRAWN_EXAMPLES]
+            count = 1 if self.declared.topics[topic].measure else 10
+            cases = self.public_cases(topic, "examples", count, whole=True)[:DRAWN_EXAMPLES]
             examples += [Example(f"{topic} {n}", case, topic) for n, case in enumerate(cases, 1)]
-        with blaming(self.files.topics, self.files.course):
-            return sorted(examples, key=lambda example: example.case.size)
+        return sorted(examples, key=lambda example: example.case.size)
 
     def with_mistake(self, mistake: str) -> str:
         try:

@@ -43,10 +43,11 @@ class PackedModules:
 
 if __name__ == "__main__":
     sys.meta_path.insert(0, PackedModules())
+    from leafgrade.sample_test.lab_parts import LabParts
     from leafgrade.sample_test.main import check_file
 
     try:
-        check_file([(CASES, PROBES)])
+        check_file([LabParts(CASES, PROBES, HERE)])
     finally:
         sys.path[:] = PATH  # in a notebook, Python lives on
 '''

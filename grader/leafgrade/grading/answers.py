@@ -1,5 +1,6 @@
 """Expected values come from running the same probes on the reference. No one types them."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -7,10 +8,13 @@ from typing import Any
 import msgspec
 
 from leafgrade.authoring.case import Case
+from leafgrade.course.author_errors import blaming
+from leafgrade.course.lab_files import LabFiles
 from leafgrade.errors import UserError
 from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.runner import Runner
 from leafgrade.model import Crash
+from leafgrade.runtime.calls import has_wrong_type
 from leafgrade.runtime.comparison import shown
 from leafgrade.runtime.second_tries import SCRATCH_CODE
 from leafgrade.runtime.student_code import StudentCode
@@ -48,28 +52,45 @@ def answer_in(session: Session, runner: Runner, case_sets: Sequence[CaseSet]) ->
     replies = session.run([case_set.batch for case_set in case_sets])
     for case_set, reply in zip(case_sets, replies, strict=True):
         for place, crash in reply.crashes.items():
-            path, probe = (
-                files.reference if crash.line else files.probes,
-                case_set.cases[place].probe,
-            )
-            raise UserError(f"{path}: the probe {probe} fails on the reference: {_told(crash)}")
-        case_set.expected = reply.values
-        for place, right in enumerate(reply.values):
-            _check_answer(case_set, place, right, runner)
+            case = case_set.cases[place]
+            in_a_probe = not crash.line and case.call.positional is None
+            path = files.probes if in_a_probe else files.reference
+            raise UserError(f"{path}: {case.brief} fails on the reference: {_told(crash)}")
+        truths = zip(case_set.cases, reply.values, strict=True)
+        case_set.expected = [own if case.truth is None else case.truth for case, own in truths]
+        for place, own in enumerate(reply.values):
+            _check_answer(case_set, place, own, runner.lab.files)
 
 
-def _check_answer(case_set: CaseSet, place: int, right: Any, runner: Runner) -> None:
-    opaque = next((text for text in _strings(right) if text.endswith(" object>")), None)
-    # Compared with a copy: Python takes a list for equal to itself even if it holds NaN.
-    if opaque or not case_set.is_right(
-        place, msgspec.msgpack.decode(msgspec.msgpack.encode(right))
-    ):
-        case = case_set.cases[place]
-        raise UserError(
-            f"{runner.lab.files.probes}: on the reference, {case.probe} gives "
-            f"{opaque or shown(right)}, which cannot be marked right. Return numbers (not NaN), "
-            f"strings, lists, dicts or arrays, and check any judge_{case.probe}."
-        )
+def _check_answer(case_set: CaseSet, place: int, own: Any, files: LabFiles) -> None:
+    """The reference's own answer must be one that can be marked, and marked right."""
+    case, marking, expected = (
+        case_set.cases[place],
+        case_set.markings[place],
+        case_set.expected[place],
+    )
+    path = files.probes if case.call.positional is None else files.reference
+    unusable = (text for text in _strings(own) if text.endswith(" object>") or has_wrong_type(text))
+    # A copy, as Python takes a list for equal to itself even if it holds NaN.
+    own = msgspec.msgpack.decode(msgspec.msgpack.encode(own))
+    if opaque := next(unusable, None):
+        own, why = opaque, "Return numbers, strings, lists, dicts or arrays, of the required type"
+    elif marking.compares:
+        if marking.is_right(own, expected):
+            return
+        why = "No answer can be NaN" if case.truth is None else f"It must be {shown(expected)}"
+    else:
+        with blaming(files.probes, files.course):
+            said = marking.apply(own, expected)
+        figure = marking.figure(own, expected) if case.measure else None
+        if (figure is not None and math.isfinite(figure)) or (said is None and not case.measure):
+            return
+        name = case.measure.name if case.measure else f"judge_{case.probe}"
+        path, why = files.probes, f"{name} returns {said!r} for it"
+    raise UserError(
+        f"{path}: on the reference, {case.brief} gives {shown(own)}, which cannot be marked "
+        f"right. {why}."
+    )
 
 
 def with_floats(value: Any, change: Callable[[float], float]) -> Any:

@@ -10,6 +10,9 @@ SYSTEM_FOLDER = "[/_](dev|etc|proc|sys|usr)[/_]"  # a second try turns slashes i
 # An error's message (then a line break and its code), and what the sandbox lacks.
 ERRORS = {
     "No time zone found": "time zones",
+    r"^ImportError.*(optional dependency|Import \w+` failed|is required for|requires \w)": (
+        "a package that the lab does not list"
+    ),
     rf"Errno 13\] Permission denied(\n|: '{SYSTEM_FOLDER})": "a file of the system",
     r"(Errno 1\]|not allowed to raise).*\n.*(chmod|copy|utime|setrlimit|asyncio)": "a system call",
 }

@@ -7,8 +7,8 @@ from typing import Any
 from leafgrade.authoring.case import Case
 from leafgrade.authoring.evidence import Outcome
 from leafgrade.grading.runner import Runner
-from leafgrade.model import Crash, Difference, FailingExample, Node
-from leafgrade.runtime.comparison import agrees, complaint, differences, judge_of, shown
+from leafgrade.model import Crash, Difference, FailingExample, Figure, Node
+from leafgrade.runtime.marking import Marking
 from leafgrade.sandbox.replies import Reply
 from leafgrade.sandbox.requests import batch
 from leafgrade.sandbox.session import Session
@@ -21,25 +21,39 @@ MOST_STOPS = 2  # crashes or hangs, after which the rest of the examples are ski
 class CaseSet:
     def __init__(self, runner: Runner, cases: Sequence[Case], graded: bool = False) -> None:
         self.cases = cases
-        self.batch = batch([(case.probe, case.inputs) for case in cases], graded)
+        self.batch = _batch_of(cases, graded)
         self.expected: list[Any] = []
-        self._lab = runner.lab
-        self._tolerance = runner.rules.tolerance
-        self._judges = [judge_of(runner.lab.probes.module, case.probe) for case in cases]
+        probes = self._probes = runner.lab.probes
+        self.markings = [
+            Marking(probes.module, case.probe, case.inputs, runner.tolerance, case.measure)
+            for case in cases
+        ]
+        # The cases of one measured topic are marked together, by their mean.
+        measures = {case.measure for case in cases}
+        self.measure = measures.pop() if len(measures) == 1 else None
         self._displays: dict[int, dict[str, Any]] = {}
 
     def is_right(self, place: int, got: Any) -> bool:
-        if judge := self._judges[place]:
-            return complaint(judge, got, self.cases[place].inputs) is None
-        return agrees(got, self.expected[place], self._tolerance)
+        return self.markings[place].is_right(got, self.expected[place])
 
     def failure(self, reply: Reply, count: int | None = None) -> Crash | None:
         """None only if every case, or the first `count`, is right: one can pass by luck."""
         places = range(len(self.cases))[:count]
         for crash in reply.crashes.values():
             return Crash("error", "") if crash.verdict == "passed" else crash
+        if self.measure:
+            figure = self.figure(reply)
+            return None if figure and figure.share == 1 else WRONG
         right = len(reply.values) == len(places) and all(map(self.is_right, places, reply.values))
         return None if right else WRONG
+
+    def figure(self, reply: Reply) -> Figure | None:
+        if not self.measure or reply.crashes or len(reply.values) != len(self.cases):
+            return None
+        of_cases = list(map(Marking.figure, self.markings, reply.values, self.expected))
+        if (value := self.measure.figure(of_cases)) is None:
+            return None
+        return Figure(self.measure.title, value, self.measure.share(value))
 
     def observe(self, session: Session) -> Reply:
         """Run every case. If the batch stops its child, find the culprits one case at a time."""
@@ -74,16 +88,9 @@ class CaseSet:
     def shown(self, place: int, outcome: Outcome) -> FailingExample:
         case = self.cases[place]
         if place not in self._displays:
-            self._displays[place] = self._lab.probes.display(case.probe, case.inputs)
-        display = self._displays[place]
-        if outcome.crash:
-            wrong = []
-        elif judge := self._judges[place]:
-            wrong = [
-                ("result", complaint(judge, outcome.got, case.inputs) or "", shown(outcome.got))
-            ]
-        else:
-            wrong = differences(outcome.got, outcome.expected, self._tolerance)
+            self._displays[place] = self._probes.display(case.call, case.inputs)
+        display, marking = self._displays[place], self.markings[place]
+        wrong = [] if outcome.crash else marking.differences(outcome.got, outcome.expected)
         return FailingExample(
             display["title"],
             display["script"],
@@ -94,9 +101,13 @@ class CaseSet:
 
     @cached_property
     def first_few(self) -> bytes:
-        return batch([(case.probe, case.inputs) for case in self.cases[:FIRST_FEW]], graded=True)
+        return _batch_of(self.cases[:FIRST_FEW], graded=True)
 
     @cached_property
     def singles(self) -> list[bytes]:
         """Each case as a batch of its own."""
-        return [batch([(case.probe, case.inputs)]) for case in self.cases]
+        return [_batch_of([case]) for case in self.cases]
+
+
+def _batch_of(cases: Sequence[Case], graded: bool = False) -> bytes:
+    return batch([(case.call, case.inputs) for case in cases], graded)

@@ -67,7 +67,7 @@ class Diagnoser:
             return False
         (theirs,) = self._wrong.with_mistake(mistake).outcomes(runner, self._examples)
         position = self._positions[example]
-        return same_failure(evidence[example], theirs[position], runner.rules.tolerance)
+        return same_failure(evidence[example], theirs[position], runner.tolerance)
 
     def _is_confirmed(
         self, runner: Runner, mistake: str, topic: str, further: Mapping[str, Reply]
@@ -84,7 +84,7 @@ class Diagnoser:
         # Where both raise an error, its words depend on how each is written, so it tells nothing.
         pairs = [(one, other) for one, other in zip(mine, theirs) if other.failed]
         telling = [(one, other) for one, other in pairs if not (one.crash and other.crash)]
-        alike = sum(same_failure(*pair, runner.rules.tolerance) for pair in telling)
+        alike = sum(same_failure(*pair, runner.tolerance) for pair in telling)
         failed = sum(one.failed for one, _ in telling)
         return not telling or 2 * alike > failed
 

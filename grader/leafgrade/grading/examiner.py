@@ -4,17 +4,19 @@ from msgspec.structs import replace
 
 from leafgrade.grading.answers import answer
 from leafgrade.grading.case_set import CaseSet
-from leafgrade.grading.examples import Examples
+from leafgrade.grading.examples import Diagnosis, Examples
+from leafgrade.grading.ruff_findings import undefined_name
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.tries import (
     TryResult,
+    best_figures,
     errors_behind_lost_topics,
     last_concessions,
     last_outcomes,
     run_tries,
 )
 from leafgrade.grading.versions import version_needed
-from leafgrade.model import FailingExample, Result, Verdict
+from leafgrade.model import Crash, FailingExample, Result, Symptom, Verdict
 from leafgrade.runtime import advisories
 from leafgrade.runtime.student_code import StudentCode
 
@@ -45,27 +47,31 @@ class Examiner:
             topic: (best.crashes.get(topic) or crash).verdict if crash else "passed"
             for topic, crash in outcomes.items()
         }
+        figures = best_figures(made)
+        verdicts.update((topic, "wrong") for topic, figure in figures.items() if figure.share < 1)
         diagnosis = self._examples.diagnosis(
-            runner, code, best.concessions, best.examples, verdicts
+            runner, code, best.concessions, best.examples, verdicts, figures
         )
+        unshown = _name_error(code, outcomes, diagnosis)
         notes = [*best.loaded.advisories, *_concession_notes(made[0], best, code)]
         return replace(
             result,
             verdicts=verdicts,
+            figures=figures,
             causes=diagnosis.causes,
             example=diagnosis.example,
-            symptoms=diagnosis.symptoms,
+            symptoms=(*diagnosis.symptoms, *unshown),
             advisories=(*notes, *diagnosis.advisories),
             wrong_outputs=diagnosis.wrong_outputs,
         )
 
-    def mistakes(self, runner: Runner, code: StudentCode) -> list[str]:
-        """The known mistakes that a file would be told of if it lost marks. It is not graded."""
+    def mistakes(self, runner: Runner, code: StudentCode) -> dict[str, str]:
+        """The known mistakes that a file shows, each with its example. It is not graded."""
         with runner.session(code) as session:
             if session.load().failure:
-                return []
+                return {}
             run = self._examples.run(runner, session)
-        return list(self._examples.read(runner, code, run).mistakes)
+        return self._examples.read(runner, code, run).mistakes
 
     def graded_failure(
         self, runner: Runner, code: StudentCode, topic: str
@@ -74,6 +80,22 @@ class Examiner:
         made = run_tries(runner, code, {topic: self.topics[topic]})
         with runner.session(code, last_concessions(made, topic)) as session:
             return self.topics[topic].first_failure(session)
+
+
+def _name_error(
+    code: StudentCode, outcomes: dict[str, Crash | None], diagnosis: Diagnosis
+) -> list[Symptom]:
+    """One that only graded cases reach. Its line and words come from reading the file alone."""
+    told = {topic for cause in diagnosis.causes for topic in cause.topics}
+    told.update(topic for symptom in diagnosis.symptoms for topic in symptom.topics)
+    topics = tuple(
+        topic
+        for topic, crash in outcomes.items()
+        if crash and crash.message.startswith("NameError") and topic not in told
+    )
+    crash = undefined_name(code) if topics else None
+    title = "A name that is defined nowhere"
+    return [Symptom(topics, FailingExample(title, "", crash=crash))] if crash else []
 
 
 def _examples_passed(one_try: TryResult) -> tuple[int, int]:

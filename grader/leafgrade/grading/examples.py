@@ -1,7 +1,7 @@
 """Everything a student is told beyond the verdicts. It draws on ungraded cases only."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from msgspec.msgpack import encode
@@ -45,7 +45,7 @@ class Examples:
     def __init__(self, runner: Runner, graded: Mapping[str, CaseSet]) -> None:
         """Only the lab's own wrong solutions are run on the `graded` cases here."""
         examples = runner.lab.examples
-        self._advisories = runner.lab.declared.advisories
+        self._advisories = runner.lab.advisories
         cases = [example.case for example in examples] + [note.case for note in self._advisories]
         self.cases = CaseSet(runner, cases)
         self._graded = graded
@@ -92,8 +92,9 @@ class Examples:
         concessions: Concessions,
         run: ExampleRun,
         verdicts: Mapping[str, Verdict],
+        measured: Collection[str],
     ) -> Diagnosis:
-        """A file with full marks is never given a cause."""
+        """A file with full marks is never given a cause. A `measured` topic needs no example."""
         lost = {topic: verdict for topic, verdict in verdicts.items() if verdict != "passed"}
         noted = zip(self._advisories, run.outcomes[len(self._names) :], strict=True)
         # Where marks are lost, most advisories fail only because of that same mistake.
@@ -106,8 +107,12 @@ class Examples:
 
         topics = LostTopics(runner, self.cases, self._graded, lost, self.read(runner, code, run))
         causes = topics.causes(self._wrong)
-        searched = self._further.search(runner, code, concessions, topics.to_search(causes))
-        symptoms = topics.symptoms(causes, searched)
+        wanted = {
+            t: verdict for t, verdict in topics.to_search(causes).items() if t not in measured
+        }
+        searched = self._further.search(runner, code, concessions, wanted)
+        seen = topics.symptoms(causes, searched)
+        symptoms = tuple(one for one in seen if any(t not in measured for t in one.topics))
         failed = [
             (position, outcome)
             for position, (name, outcome) in enumerate(zip(self._names, run.outcomes))
@@ -122,4 +127,4 @@ class Examples:
 
     def _evidence(self, runner: Runner, outcomes: list[Outcome]) -> Evidence:
         by_name = dict(zip(self._names, outcomes))
-        return Evidence(by_name, list(self._topics), runner.rules.tolerance)
+        return Evidence(by_name, list(self._topics), runner.tolerance)

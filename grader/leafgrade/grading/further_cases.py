@@ -72,7 +72,10 @@ class FurtherCases:
 
     def _drawn(self, runner: Runner, topic: str, count: int, whole: bool) -> CaseSet:
         if (key := (topic, count, whole)) not in self._sets:
-            cases = runner.lab.public_cases(topic, "search", count, whole)
+            # A measured case can be a whole data set, and take a topic's time by itself.
+            declared = runner.lab.declared.topics[topic]
+            most = min(count, declared.cases) if declared.measure else count
+            cases = runner.lab.public_cases(topic, "search", most, whole)
             new = [case for case in cases if case.identity not in self._examples]
             self._sets.setdefault(key, CaseSet(runner, new))
         return self._sets[key]

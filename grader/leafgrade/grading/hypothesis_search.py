@@ -71,6 +71,8 @@ def smallest_failure(
     spare: Runner, student: Session, topic: str, tries: int
 ) -> FailingExample | None:
     """`spare` runs the reference while the student's session stays open."""
+    if spare.lab.is_all_secret(topic) or spare.lab.declared.topics[topic].measure:
+        return None
     failures: list[FailingExample] = []
     with reference_session(spare) as reference:
 

@@ -118,7 +118,7 @@ class LostTopics:
         if self._topic_of[example] in spoilt and spoilt <= self._lost.keys():
             return spoilt | unseen
         # The file has the mistake in another function than the wrong solution, or in fewer.
-        tolerance = self._runner.rules.tolerance
+        tolerance = self._runner.tolerance
         same = [e for e in evidence.failures if same_failure(evidence[e], theirs[e], tolerance)]
         return self._topics_of([example, *same])
 

@@ -2,6 +2,7 @@
 
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.model import Rules, Sandbox
+from leafgrade.runtime.comparison import Tolerance
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.choice import launcher_for
@@ -19,8 +20,9 @@ class Runner:
         # Without Landlock, /tmp is open, so a child could leave hidden inputs for the next one.
         self.keeps_children_apart = sandbox.kind != "other-user"
         self.has_short_integers = sandbox.kind == "wasm"
-        packages, skeleton = list(lab.declared.packages), tuple(lab.skeleton)
-        setup = Setup(rules.memory_mb, packages, lab.probes.source, lab.given, skeleton)
+        self.tolerance = Tolerance(rules.tolerance, lab.declared.relative_tolerance)
+        allowed, skeleton = tuple(lab.declared.allowed), tuple(lab.skeleton)
+        setup = Setup(rules.memory_mb, allowed, lab.probes.source, lab.given, skeleton, lab.data)
         self._launcher = launcher_for(sandbox, setup)
 
     def __enter__(self) -> "Runner":

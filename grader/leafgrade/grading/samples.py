@@ -13,7 +13,8 @@ from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.tries import last_outcomes, run_tries
 from leafgrade.model import FailingExample
-from leafgrade.runtime.comparison import judge_of
+from leafgrade.runtime.data_files import fingerprint
+from leafgrade.runtime.marking import Marking
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sample_test.earlier_labs import attributes_defined
 
@@ -40,14 +41,41 @@ def sample_tests(runner: Runner) -> list[SampleTest]:
 
 
 def _planned(lab: LoadedLab) -> list[tuple[str, float, list[tuple[Case, str]]]]:
-    plan = [(name, 0.0, [(case, hint)]) for name, case, hint in lab.declared.first_samples]
+    plan = [(name, 0.0, [(case, hint)]) for name, case, hint in lab.first_samples]
     for name, topic in lab.declared.topics.items():
         rule = topic.info.rule
         cases = [(e.case, e.hint or rule) for e in lab.examples if e.topic == name]
-        cases += [(case, rule) for case in lab.public_cases(name, "sample", topic.cases, False)]
+        if not (topic.measure and cases):  # each of those can take the topic's whole time
+            drawn = lab.public_cases(name, "sample", topic.cases, False)
+            cases += [(case, rule) for case in drawn]
         plan.append((topic.info.title, topic.info.points, cases))
-    given = [(note.case, note.text) for note in lab.declared.advisories if note.given]
+    given = [(note.case, note.text) for note in lab.advisories if note.given]
     return [*plan, (GIVEN_CODE, 0.0, given)]
+
+
+def sample_problems(lab: LoadedLab) -> Iterator[str]:
+    """Why the samples are not fit to go out to students."""
+    for name, topic in lab.declared.topics.items():
+        if not any(example.topic == name for example in lab.examples):
+            why = "fixed" if topic.is_fixed else "all graded or secret"
+            yield (
+                f"topic {name} has no sample, as its cases are {why}. Give students one that is "
+                f'not graded: lab.example("a name", Case(...), topic="{name}")'
+            )
+    for example in lab.examples:
+        if example.case.truth is not None and lab.is_graded(example.case):
+            yield f"the example {example.name!r} is a graded case, and would give its answer away"
+
+
+def passed_by_the_skeleton(runner: Runner, tests: list[SampleTest]) -> Iterator[str]:
+    """Such a test tells a student that work which they have not begun is right."""
+    own = {str(place): test for place, test in enumerate(tests) if test.name != GIVEN_CODE}
+    skeleton = StudentCode.of(runner.lab.info.skeleton.encode())
+    made = run_tries(runner, skeleton, {key: test.cases for key, test in own.items()})
+    for key, crash in last_outcomes(made).items():
+        if not crash:
+            test = own[key]
+            yield f"passes the sample test {test.name!r}, as in {test.cases.cases[0].brief}"
 
 
 def cases_json(lab: LoadedLab, tests: list[SampleTest]) -> str:
@@ -56,15 +84,23 @@ def cases_json(lab: LoadedLab, tests: list[SampleTest]) -> str:
         "parts": lab.parts_by_lab[lab.info.name],
         "skeleton": lab.skeleton,
         "given": {name: _earlier_lab(reference) for name, reference in lab.given.items()},
-        "packages": lab.declared.packages,
-        "tolerance": lab.info.rules.tolerance,
+        "allowed": lab.declared.allowed,
+        "pip_names": {one.module: one.pip_name or one.module for one in lab.declared.installed},
+        "data": {name: fingerprint(content) for name, content in lab.data.items()},
+        "tolerance": [lab.info.rules.tolerance, lab.declared.relative_tolerance],
         "cpu_seconds": lab.info.rules.cpu_seconds,
         "memory_mb": lab.info.rules.memory_mb,
         "tests": [
-            {"name": test.name, "points": test.points, "cases": _cases(lab, test)} for test in tests
+            {
+                "name": test.name,
+                "points": test.points,
+                "measure": test.cases.measure,
+                "cases": _cases(test),
+            }
+            for test in tests
         ],
     }
-    return re.sub(r' ?(\{"(?:name|probe)": "|"tests")', r"\n\1", json.dumps(data)) + "\n"
+    return re.sub(r' ?(\{"name": "|\{"call": |"tests")', r"\n\1", json.dumps(data)) + "\n"
 
 
 def _earlier_lab(reference: str) -> dict[str, Any]:
@@ -73,23 +109,25 @@ def _earlier_lab(reference: str) -> dict[str, Any]:
     return {"skeleton": skeleton_for_loader(reference), "attributes": sorted(attributes)}
 
 
-def _cases(lab: LoadedLab, test: SampleTest) -> list[dict[str, Any]]:
+def _cases(test: SampleTest) -> list[dict[str, Any]]:
+    cases = test.cases
     return [
         {
-            "probe": case.probe,
+            "call": case.call,
             "inputs": case.inputs_text,
-            "expected": None if judge_of(lab.probes.module, case.probe) else _tidy(expected),
+            "expected": _tidy(expected, marking) if marking.needs_expected else None,
             "hint": hint,
         }
-        for case, expected, hint in zip(
-            test.cases.cases, test.cases.expected, test.hints, strict=True
+        for case, marking, expected, hint in zip(
+            cases.cases, cases.markings, cases.expected, test.hints, strict=True
         )
     ]
 
 
-def _tidy(value: Any) -> Any:
-    """Drops the last digits, which differ between machines."""
-    return with_floats(value, lambda number: float(f"{number:.12g}"))
+def _tidy(value: Any, marking: Marking) -> Any:
+    """Drops the last digits, which differ between machines, unless the tolerance needs them."""
+    tidy = with_floats(value, lambda number: float(f"{number:.12g}"))
+    return tidy if marking.compares and marking.is_right(value, tidy) else value
 
 
 class SampleResult(NamedTuple):

@@ -2,16 +2,13 @@
 
 import functools
 import re
-import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ruff.__main__ import find_ruff_bin
-
-from leafgrade.errors import MachineFault
 from leafgrade.grading.beyond_the_sandbox import lacking
+from leafgrade.grading.ruff_findings import ruff_findings
 from leafgrade.model import Crash, Interpreter, Sandbox, Versions
 from leafgrade.runtime.notebooks import without_magics
 from leafgrade.runtime.student_code import StudentCode
@@ -155,19 +152,8 @@ def syntax_of_another_python(
     """Ruff's parser knows every version's syntax. A file with an ordinary error too gets none."""
     piece, line_in_piece = code.locate(error_line)
     target = "py{}{}".format(*_numbers(ours.python))
-    options = ["--isolated", "--no-cache", "--preview", "--select=E902", "--output-format=concise"]
-    try:
-        checked = subprocess.run(
-            [find_ruff_bin(), "check", *options, f"--target-version={target}", "--quiet", "-"],
-            input=without_magics(piece.text) if piece.cell else piece.text,
-            capture_output=True,
-            timeout=60,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise MachineFault(f"ruff could not check the file's syntax ({error})") from None
-    if checked.returncode == 2 and b"--target-version" in checked.stderr:
-        raise MachineFault("the installed ruff is older than this Python: upgrade it")
-    errors = checked.stdout.decode(errors="replace").splitlines()
+    text = without_magics(piece.text) if piece.cell else piece.text
+    errors = ruff_findings(text, "--preview", "--select=E902", f"--target-version={target}")
     pattern = r"-:(\d+):.*syntax was (added|removed) in Python (\d+)\.(\d+)"
     found = [match for error in errors if (match := re.match(pattern, error))]
     if found and len(found) == len(errors):

@@ -7,7 +7,7 @@ from leafgrade.authoring.evidence import Outcome
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.runner import Runner
-from leafgrade.runtime.comparison import agrees
+from leafgrade.runtime.comparison import Tolerance, agrees
 from leafgrade.runtime.student_code import StudentCode
 
 
@@ -42,11 +42,11 @@ class WrongSolutions:
         return self._known[parts]
 
 
-def is_alike(got: Any, wrong: Any, tolerance: float) -> bool:
+def is_alike(got: Any, wrong: Any, tolerance: Tolerance) -> bool:
     return agrees(got, wrong, tolerance) or repr(got) == repr(wrong)  # the text matches NaN
 
 
-def same_failure(mine: Outcome, theirs: Outcome, tolerance: float) -> bool:
+def same_failure(mine: Outcome, theirs: Outcome, tolerance: Tolerance) -> bool:
     """Whether a file goes wrong on a case just as a wrong solution does."""
     alike = partial(is_alike, tolerance=tolerance)
     if not (mine.failed and theirs.failed):

@@ -8,7 +8,7 @@ from leafgrade.authoring.case import Case
 from leafgrade.grading.answers import answer
 from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.runner import Runner
-from leafgrade.runtime.comparison import agrees
+from leafgrade.runtime.comparison import Tolerance, agrees
 
 FEWEST_SEARCHED = 48  # drawn cases, over all topics
 FEWEST_FRESH = 120
@@ -17,7 +17,7 @@ FEWEST_FRESH = 120
 class Check:
     """One case. Its answer never leaves the grader's process."""
 
-    def __init__(self, topic: str, cases: CaseSet, place: int, tolerance: float) -> None:
+    def __init__(self, topic: str, cases: CaseSet, place: int, tolerance: Tolerance) -> None:
         self.topic, self.size, self.packed = topic, cases.cases[place].size, cases.singles[place]
         self._cases, self._place, self._tolerance = cases, place, tolerance
 
@@ -39,7 +39,8 @@ class Checks:
         lab = runner.lab
         cases = self._drawn(runner, "hints", max(3, FEWEST_SEARCHED // len(lab.info.topics)))
         for example in lab.examples:
-            if example.topic and not lab.is_hidden(example.case):
+            # No line is to blame for a figure, and a search would train thousands of models.
+            if example.topic and not (example.case.measure or lab.is_graded(example.case)):
                 cases[example.topic].append(example.case)
         self.searched = self._answered(runner, cases)
         self._fresh: dict[int, list[Check]] = {}
@@ -57,8 +58,9 @@ class Checks:
     @staticmethod
     def _drawn(runner: Runner, stream: str, count: int) -> dict[str, list[Case]]:
         lab, drawn = runner.lab, {}
-        for topic in lab.declared.topics:
-            cases = list({case.identity: case for case in lab.drawn(topic, stream, count)}.values())
+        for topic, declared in lab.declared.topics.items():
+            count_here = 0 if declared.measure or lab.is_all_secret(topic) else count
+            cases = list({c.identity: c for c in lab.drawn(topic, stream, count_here)}.values())
             public = [case for case in cases if not lab.is_hidden(case)]
             # A few meet a graded case by chance, as every empty list does. That tells nobody
             # which are graded. If most do, the topic's cases are fixed ones, and stay secret.
@@ -70,7 +72,7 @@ class Checks:
         sets = {topic: CaseSet(runner, cases) for topic, cases in by_topic.items()}
         answer(runner, list(sets.values()))
         checks: Sequence[Check] = [
-            Check(topic, cases, place, runner.rules.tolerance)
+            Check(topic, cases, place, runner.tolerance)
             for topic, cases in sets.items()
             for place in range(len(cases.cases))
         ]

@@ -5,9 +5,11 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.runner import Runner
-from leafgrade.grading.tries import last_outcomes, run_tries
+from leafgrade.grading.tries import best_figures, last_outcomes, run_tries
 from leafgrade.grading.versions import syntax_of_another_python
 from leafgrade.hint_model import Hint, Hints
 from leafgrade.hints.borrowed_edits import Catalogue
@@ -24,7 +26,7 @@ from leafgrade.hints.right_code import Borrower, RightCode
 from leafgrade.hints.search import Search
 from leafgrade.hints.syntax_mends import Guess, first_error, guesses
 from leafgrade.hints.trials import State, Trials
-from leafgrade.model import Result
+from leafgrade.model import Figure, Result
 from leafgrade.runtime.second_tries import Concessions
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.choice import interpreter_of
@@ -41,6 +43,12 @@ class Mend(NamedTuple):
     hints: Hints
     code: StudentCode  # with all of them mended; it must reach no student
     stages: Sequence[State] = ()  # the file as it is, and then with more and more of it mended
+
+
+class Graded(NamedTuple):
+    earned: list[str]
+    shares: tuple[tuple[str, float], ...]  # of the topics that earn only a part
+    concessions: Concessions  # the last that helped it
 
 
 class Finder:
@@ -85,15 +93,17 @@ class Finder:
             return Mend(Hints(), code)
         earned = before = result.earned
         concessions: Concessions = frozenset()
+        shares = _partly_earned(result.figures)
         # An advisory is all that a result shows of the concessions that the file needed.
         if guess.wrong or result.advisories or result.load_failure:
-            earned, concessions = self._graded(runner, guess.code)
+            earned, shares, concessions = self._graded(runner, guess.code)
 
         stages = _translated(like.stages, program.draft) if like else []
         proved: list[tuple[Hint, StudentCode]] = []
-        if len(earned) < len(self._topics) and not program.is_blank:
+        searchable = {check.topic for check in self._checks.searched}
+        if searchable.difference(earned) and not program.is_blank:
             with runner.session(guess.code, concessions) as session:
-                trials = Trials(session, program, runner.rules.tolerance)
+                trials = Trials(session, program, runner.tolerance)
                 proved = list(self._proved(runner, program, trials, stages, earned))
                 if not (like and proved and proved[-1][0].earned == like.hints.steps[-1].earned):
                     stages = self._search(runner, program, trials, earned)
@@ -101,7 +111,8 @@ class Finder:
 
         hints = [as_written(hint, code, guess.code) for hint, _ in proved]
         if guess.wrong and (hints or result.load_failure or set(earned) > set(before)):
-            hints.insert(0, hint_of_text(code, guess.code, guess.wrong, earned))
+            first = hint_of_text(code, guess.code, guess.wrong, earned)
+            hints.insert(0, replace(first, shares=shares))
         found = Hints(tuple(hints), contradicted(hints, result, self._lab.info))
         return Mend(found, proved[-1][1], stages) if proved else Mend(found, guess.code)
 
@@ -118,7 +129,7 @@ class Finder:
         def credit(guess: Guess) -> float:
             with runner.session(guess.code) as session:
                 program = Program(guess.code, self._skeleton)
-                trials = Trials(session, program, runner.rules.tolerance)
+                trials = Trials(session, program, runner.tolerance)
                 return sum(trials.credits([program.draft], self._checks.searched)[0])
 
         parsing = [] if _is_too_large(code) else guesses(code)
@@ -129,13 +140,13 @@ class Finder:
         ]
         return max(found, key=credit) if found[1:] else next(iter(found), None)
 
-    def _graded(self, runner: Runner, code: StudentCode) -> tuple[list[str], Concessions]:
-        """The topics that it earns, and the last concessions that helped it."""
+    def _graded(self, runner: Runner, code: StudentCode) -> Graded:
         tries = run_tries(runner, code, self._topics)
         helped = [one.concessions for one in tries if None in one.crashes.values()]
         loaded = [one.concessions for one in tries if not one.loaded.failure]
         earned = [topic for topic, crash in last_outcomes(tries).items() if not crash]
-        return earned, (helped[::-1] or loaded or [frozenset()])[0]
+        concessions = (helped[::-1] or loaded or [frozenset()])[0]
+        return Graded(earned, _partly_earned(best_figures(tries)), concessions)
 
     def _search(
         self, runner: Runner, program: Program, trials: Trials, earned: list[str]
@@ -157,15 +168,20 @@ class Finder:
         for place, after in enumerate(stages[1:], 1):
             trials.end_child()
             mended = program.code_with(after.draft)
-            now, _ = self._graded(runner, mended)
+            now, shares, _ = self._graded(runner, mended)
             # A true mend can cost a topic that the slip passed by luck, but not many.
             gained, lost = self._worth(set(now) - set(earned)), self._worth(set(earned) - set(now))
             if gained and gained >= 2 * lost:
-                yield hint_of(program, trials, stages[last], after, now), mended
+                hint = hint_of(program, trials, stages[last], after, now)
+                yield replace(hint, shares=shares), mended
                 last, earned = place, now
 
     def _worth(self, topics: set[str]) -> float:
         return sum(topic.points for topic in self._lab.info.topics if topic.id in topics)
+
+
+def _partly_earned(figures: dict[str, Figure]) -> tuple[tuple[str, float], ...]:
+    return tuple((topic, it.share) for topic, it in figures.items() if 0 < it.share < 1)
 
 
 def _only_another_python_reads(runner: Runner, code: StudentCode) -> bool:

@@ -16,6 +16,7 @@ from leafgrade.hints.lines import Draft, distance, words
 from leafgrade.hints.probed_code import Probe, counting, noting, reaching, watched
 from leafgrade.hints.program import Program
 from leafgrade.model import Crash
+from leafgrade.runtime.comparison import Tolerance
 from leafgrade.sandbox.inside.messages import Trial
 from leafgrade.sandbox.inside.patching import is_costly
 from leafgrade.sandbox.replies import Reply
@@ -75,7 +76,7 @@ class State(NamedTuple):
 
 
 class Trials:
-    def __init__(self, session: Session, program: Program, tolerance: float) -> None:
+    def __init__(self, session: Session, program: Program, tolerance: Tolerance) -> None:
         self._work, self._started = 0.0, time.monotonic()
         self._session, self._program, self._tolerance = session, program, tolerance
         self._seconds = session.seconds

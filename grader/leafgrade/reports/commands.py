@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from leafgrade.audit.check import Check
 from leafgrade.model import Changes, LabInfo, Row, SheetRemarks, Standings
 from leafgrade.notes import Decision
 from leafgrade.reports.notes import action, row_note
@@ -34,13 +35,24 @@ def file_rewritten(path: Path) -> str:
     return f"Rewrote {path} from the reference."
 
 
-def check_made(claim: str, problems: Sequence[str], details: Sequence[str]) -> Iterator[str]:
-    yield f"{'FAIL  not so:' if problems else 'ok   '} {claim}"
-    yield from (f"        {line}" for line in [*problems, *details])
+def check_made(check: Check) -> Iterator[str]:
+    verdict = "FAIL  not so:" if check.problems else "look  unsure:" if check.doubts else "ok   "
+    yield f"{verdict} {check.claim}"
+    yield from (f"        {line}" for line in [*check.problems, *check.doubts, *check.details])
 
 
-def audit_ended(lab: LabInfo, sound: bool) -> str:
-    return f"The lab {lab.name} {'can be' if sound else 'CANNOT yet be'} trusted."
+def audit_ended(lab: LabInfo, checks: Sequence[Check]) -> Iterator[str]:
+    if any(check.problems for check in checks):
+        yield f"The lab {lab.name} CANNOT yet be trusted."
+        return
+    if doubts := sum(len(check.doubts) for check in checks):
+        yield f"No check failed. Before you trust {lab.name}, look at {counted(doubts, 'doubt')}."
+    else:
+        yield f"The lab {lab.name} can be trusted, as far as these checks go."
+    yield (
+        "They cannot tell whether the reference does what the handout says, or find every other "
+        "right answer. Other people's solutions can: `leafgrade audit FOLDER` tries them."
+    )
 
 
 def autograder_written(target: Path, lab: str, settings: Path | None, most: float) -> Iterator[str]:

@@ -9,7 +9,6 @@ from leafgrade.reports.findings import (
     HOW_TO_RUN,
     OTHER_ERROR,
     SHARED_TOPICS,
-    VERDICT_WORDS,
     Entry,
     Feedback,
     Findings,
@@ -19,6 +18,7 @@ from leafgrade.reports.findings import (
     TopicMark,
     feedback_for,
     shown_crash,
+    verdict_words,
 )
 from leafgrade.reports.hints import HINTS_LEAD, HINTS_TITLE, ShownHint
 from leafgrade.reports.notes import row_note
@@ -70,7 +70,7 @@ def topic_failure(explanation: Explanation, topic: TopicInfo) -> str:
     if crash := shown_crash(result.load_failure, code):
         return safe(f"did not load: {_crash_text(crash)}")
     case = explanation.graded_failures[topic.id]
-    words = f"{VERDICT_WORDS[result.verdicts[topic.id]]}. {topic.rule}"
+    words = f"{verdict_words(result, topic.id)}. {topic.rule}"
     return f"{words}\n\n{example_text(case, code) if case else ''}"
 
 
@@ -148,7 +148,8 @@ def _entry_text(position: int, entry: Entry) -> str:
 
 @lru_cache(maxsize=512)
 def _example_text(example: ShownExample) -> str:
-    parts = [f"{example.case.title}\n{HOW_TO_RUN}", example.case.script.rstrip()]
+    title, script = example.case.title, example.case.script.rstrip()
+    parts = [f"{title}\n{HOW_TO_RUN}", script] if script else [title]
     for wrong in example.case.differences:
         expected, got = indent(wrong.expected, "    "), indent(wrong.got, "    ")
         parts.append(f"{wrong.name}\n  expected:\n{expected}\n  got:\n{got}")

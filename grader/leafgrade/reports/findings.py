@@ -48,11 +48,12 @@ class TopicMark(Struct, frozen=True):
     rule: str
     earned: float
     points: float
-    verdict: str
+    verdict: str  # in words
+    passed: bool
 
     @property
-    def passed(self) -> bool:
-        return self.verdict == VERDICT_WORDS["passed"]
+    def cost(self) -> float:
+        return round(self.points - self.earned, 2)
 
 
 class ShownCrash(Struct, frozen=True):
@@ -81,7 +82,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def cost(self) -> float:
-        return round(sum(topic.points for topic in self.topics), 2)
+        return round(sum(topic.cost for topic in self.topics), 2)
 
     @property
     def cost_text(self) -> str:
@@ -89,7 +90,7 @@ class Entry(Struct, frozen=True):
         total = f"{number(self.cost)} point{'s' * (self.cost != 1)} lost"
         if len(self.topics) == 1:
             return f"{total}: {self.topics[0].title}"
-        each = (f"{topic.title} ({number(topic.points)})" for topic in self.topics)
+        each = (f"{topic.title} ({number(topic.cost)})" for topic in self.topics)
         return f"{total}: {', '.join(each)}"
 
 
@@ -136,6 +137,11 @@ class Feedback(Struct, frozen=True):
     hints: tuple[ShownHint, ...] = ()
 
 
+def verdict_words(result: Result, topic: str) -> str:
+    figure = result.figures.get(topic)
+    return f"{figure.measure} {figure.value:g}" if figure else VERDICT_WORDS[result.verdicts[topic]]
+
+
 def feedback_for(standings: Standings, row: Row, code: StudentCode) -> Feedback:
     lab, student = standings.lab, f"{row.srn} ({row.name})" if row.name else row.srn
     if row.is_undecided:
@@ -179,18 +185,20 @@ def _findings(
             topic.rule,
             row.topic_scores.get(topic.id, 0),
             points[topic.id],
-            VERDICT_WORDS[result.verdicts[topic.id]],
+            verdict_words(result, topic.id),
+            result.verdicts[topic.id] == "passed",
         )
         for topic in lab.topics
         if topic.id in result.verdicts
     }
     entries = _entries(lab, result, topics, code) if result.lost else ()
     is_shown = any(entry.example and entry.example.case == result.example for entry in entries)
+    has_only_figures = bool(result.figures) and set(result.lost) <= result.figures.keys()
     return Findings(
         shown_crash(result.load_failure, code),
         tuple(topics.values()),
         entries,
-        None if is_shown else _quoted(result.example, code),
+        None if is_shown or has_only_figures else _quoted(result.example, code),
         result.advisories,
     )
 
@@ -228,7 +236,13 @@ def _entries(
         )
         for cause in result.causes
     ]
-    entries = sorted([*causes, *seen], key=lambda entry: -entry.cost)
+    explained = {topic for entry in [*causes, *seen] for topic in entry.topics}
+    short = [
+        Entry(f"The {figure.measure} is {figure.value:g}", topics[name].rule, (topics[name],))
+        for name, figure in result.figures.items()
+        if name in topics and figure.share < 1 and topics[name] not in explained
+    ]
+    entries = sorted([*causes, *seen, *short], key=lambda entry: -entry.cost)
     told = {topic for entry in entries for topic in entry.topics}
     # A result from an earlier version says nothing of topics, but has its one example.
     if (told or not result.example) and (rest := [t for t in marks(result.lost) if t not in told]):

@@ -7,7 +7,7 @@ from leafgrade.grading.samples import SampleResult
 from leafgrade.intake.file import File
 from leafgrade.model import LabInfo, Row, Standings
 from leafgrade.reports.feedback import example_text, feedback_text
-from leafgrade.reports.findings import VERDICT_WORDS
+from leafgrade.reports.findings import verdict_words
 from leafgrade.reports.notes import sentence
 from leafgrade.reports.text import safe
 from leafgrade.runtime.student_code import StudentCode
@@ -67,7 +67,7 @@ def marked(
     tests = list(shown)
     for topic in lab.topics:
         verdict = row.result.verdicts[topic.id]
-        told = f"{VERDICT_WORDS[verdict].capitalize()}. Rule: {topic.rule}"
+        told = f"{verdict_words(row.result, topic.id).capitalize()}. Rule: {topic.rule}"
         points = {"score": row.topic_scores[topic.id], "max_score": settings.points[topic.id]}
         tests.append(_test(topic.title, verdict == "passed", told, "after_published") | points)
     if score != row.score:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from types import ModuleType
 from typing import Any, Callable, Iterable, Iterator, Mapping
 
+from leafgrade.runtime.calls import Call, observe
 from leafgrade.runtime.failures import Failure, failure_of
 from leafgrade.runtime.loading import Loader
 from leafgrade.runtime.long_integers import lend_long_integers
-from leafgrade.runtime.observation import plain
 from leafgrade.runtime.other_versions import lend_other_versions
 from leafgrade.runtime.own_folders import lend_own_folders
 from leafgrade.runtime.process import Process
@@ -22,7 +22,7 @@ def make_concessions(concessions: Concessions, process: Process) -> None:
     if LONG_INTEGERS in concessions:
         lend_long_integers()
     if OWN_FOLDERS in concessions:
-        lend_own_folders(process.scratch)
+        lend_own_folders(process.scratch, process.data)
 
 
 def load_afresh(
@@ -36,12 +36,12 @@ def load_afresh(
 
 
 def run_cases(
-    student: ModuleType, probes: ModuleType, cases: Iterable[tuple[str, Mapping[str, Any]]]
+    student: ModuleType, probes: ModuleType, cases: Iterable[tuple[Any, Mapping[str, Any]]]
 ) -> Iterator[tuple[Any, Failure | None]]:
-    """For each probe's name and inputs, the plain value that it saw, or else its failure."""
-    for probe, inputs in cases:
+    """For the fields of each `Call` and its inputs, the plain value seen, or else the failure."""
+    for call, inputs in cases:
         try:
-            value, failure = plain(getattr(probes, probe)(student, **inputs)), None
+            value, failure = observe(Call(*call), student, probes, inputs), None
         except BaseException as error:
             value, failure = None, failure_of(error)
         yield value, failure

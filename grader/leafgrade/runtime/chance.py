@@ -46,6 +46,8 @@ def restart_chance() -> None:
     _entropy.seed(1)
     random.seed(0)
     np.random.seed(0)
+    if "torch" in sys.modules:
+        sys.modules["torch"].default_generator.manual_seed(0)
 
 
 def pinned_id(thing: object) -> int:

@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+import math
 import reprlib
-from types import ModuleType
-from typing import Any, Callable
+from typing import Any, NamedTuple
 
 import numpy as np
+
+from leafgrade.runtime.calls import has_wrong_type
 
 LONGEST_VALUE = 800  # characters shown
 MOST_NUMBERS = 64
 
 
-def agrees(got: Any, expected: Any, tolerance: float) -> bool:
+class Tolerance(NamedTuple):
+    """A number is right if it is within either."""
+
+    absolute: float
+    relative: float = 0  # as a share of the right number, if that is a float
+
+
+def agrees(got: Any, expected: Any, tolerance: Tolerance) -> bool:
     """Same structure and shape, and every number within `tolerance`. NaN agrees with nothing."""
     if got == expected:
         return True
@@ -30,23 +39,15 @@ def agrees(got: Any, expected: Any, tolerance: float) -> bool:
             and got.keys() == expected.keys()
             and all(agrees(got[key], right, tolerance) for key, right in expected.items())
         )
-    return kind in (int, float) and type(got) in (int, float) and abs(got - expected) <= tolerance
+    if kind not in (int, float) or type(got) not in (int, float):
+        return False
+    error: float = abs(got - expected)
+    return error <= tolerance.absolute or (
+        kind is float and error <= tolerance.relative * abs(expected) < math.inf
+    )
 
 
-def judge_of(probes: ModuleType, probe: str) -> Callable[..., str | None] | None:
-    """The function that judges a probe for which no single value is right, if it has one."""
-    return getattr(probes, f"judge_{probe}", None)
-
-
-def complaint(judge: Callable[..., str | None], got: Any, inputs: dict[str, Any]) -> str | None:
-    """What `judge` wanted instead of `got`, or None if it is content."""
-    try:
-        return judge(got, **inputs)
-    except Exception:  # `got` can be any data at all, and a judge need not foresee that
-        return "values of the kind and shape that the handout describes"
-
-
-def differences(got: Any, expected: Any, tolerance: float) -> list[tuple[str, str, str]]:
+def differences(got: Any, expected: Any, tolerance: Tolerance) -> list[tuple[str, str, str]]:
     """The name, expected text and actual text of each part that is wrong."""
     if type(got) is dict and type(expected) is dict and got.keys() == expected.keys():
         parts = [(name, right, got[name]) for name, right in expected.items()]
@@ -57,18 +58,19 @@ def differences(got: Any, expected: Any, tolerance: float) -> list[tuple[str, st
     ]
 
 
-def _difference(name: str, right: Any, mine: Any, tolerance: float) -> tuple[str, str, str]:
-    """An array that is too large to show whole is narrowed to its first wrong slice."""
+def _difference(name: str, right: Any, mine: Any, tolerance: Tolerance) -> tuple[str, str, str]:
+    """An array is narrowed to its first wrong slice if it is too large, or would look right."""
     if None not in (_shape(right), _shape(mine)) and _shape(right) != _shape(mine):
         return name, _shape_first(right), _shape_first(mine)
-    if (
-        np.prod(_shape(right) or ()) > MOST_NUMBERS
-        and type(mine) is list
-        and len(mine) == len(right)
-    ):
+    texts = shown(right), shown(mine)
+    look_alike = texts[0] == texts[1]
+    is_large = np.prod(_shape(right) or ()) > MOST_NUMBERS
+    if (is_large or look_alike) and type(mine) is type(right) is list and len(mine) == len(right):
         index = next(i for i in range(len(right)) if not agrees(mine[i], right[i], tolerance))
         return _difference(f"{name}[{index}]", right[index], mine[index], tolerance)
-    return name, shown(right), shown(mine)
+    if look_alike and type(right) is float:
+        return name, repr(right), repr(mine)
+    return (name, *texts)
 
 
 def _shape_first(value: Any) -> str:
@@ -89,6 +91,8 @@ def _shape(value: Any, depth: int = 8) -> tuple[int, ...] | None:
 
 def shown(value: Any) -> str:
     """Short text for an observed value, with a matrix laid out in rows."""
+    if has_wrong_type(value):
+        return str(value[:LONGEST_VALUE].strip("<>"))
     if _shape(value) is None:
         brief = reprlib.Repr()
         brief.maxlist = brief.maxdict = 20
@@ -104,7 +108,9 @@ def shown(value: Any) -> str:
         return "[" + ",\n ".join(rows) + "]"
     if array.ndim == 1 and 0 < len(value) <= MOST_NUMBERS and {*map(type, value)} == {int}:
         return str(value)
+    # Rounding errors are best shown as 0, unless all the numbers are tiny.
+    has_large = not array.size or not np.abs(array).max() < 1e-3
     text = np.array2string(
-        array, precision=4, suppress_small=True, separator=", ", threshold=MOST_NUMBERS
+        array, precision=4, suppress_small=has_large, separator=", ", threshold=MOST_NUMBERS
     )
     return f"{text[:LONGEST_VALUE]}  shape {array.shape}" if array.size else "an empty array"

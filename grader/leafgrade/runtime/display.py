@@ -9,7 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from leafgrade.runtime.calls import Call, arguments_of
 from leafgrade.runtime.statements import IMPORTS, bound_name, names_in
+
+LONGEST_TITLE = 70
+LONGEST_SCRIPT = 6000  # a whole data set is nothing to paste
 
 
 class Probes:
@@ -20,23 +24,32 @@ class Probes:
         self.module = ModuleType("probes")
         exec(compile(source, path, "exec", dont_inherit=True), vars(self.module))
 
-    def display(self, probe: str, inputs: dict[str, Any]) -> dict[str, Any]:
+    def display(self, call: Call, inputs: dict[str, Any]) -> dict[str, Any]:
         """The `title`, `script` and perhaps `graph` of a case. `show_<probe>` can supply any."""
-        custom = getattr(self.module, f"show_{probe}", None)
+        custom = getattr(self.module, f"show_{call.name}", None)
         parts: dict[str, Any] = custom(**inputs) if custom else {}
-        summary = (getattr(self.module, probe).__doc__ or probe).strip().splitlines()[0]
-        parts.setdefault("title", summary.rstrip("."))
+        is_probe = call.positional is None
+        if "title" not in parts:
+            parts["title"] = self._summary(call.name) if is_probe else brief_call(call, inputs)
         if "script" not in parts:
-            arguments = "".join(f"    {name}={literal(value)},\n" for name, value in inputs.items())
-            script = (
-                f"import __main__ as student\nimport numpy as np\n{self._source_of(probe)}\n\n"
-                f"print({probe}(\n    student,\n{arguments}))"
-            )
-            if re.search(rf"student\.{probe}\b", script):
-                # Pasted under its own name, the probe would take the place of what it calls.
-                script = re.sub(rf"(?<![\w.]){probe}\(", f"try_{probe}(", script)
-            parts["script"] = script
+            script = self._script(call.name, inputs) if is_probe else _printed_call(call, inputs)
+            parts["script"] = script if len(script) <= LONGEST_SCRIPT else ""
         return parts
+
+    def _summary(self, probe: str) -> str:
+        summary: str = getattr(self.module, probe).__doc__ or probe
+        return summary.strip().splitlines()[0].rstrip(".")
+
+    def _script(self, probe: str, inputs: dict[str, Any]) -> str:
+        arguments = "".join(f"    {name}={literal(value)},\n" for name, value in inputs.items())
+        script = (
+            f"import __main__ as student\nimport numpy as np\n{self._source_of(probe)}\n\n"
+            f"print({probe}(\n    student,\n{arguments}))"
+        )
+        if re.search(rf"student\.{probe}\b", script):
+            # Pasted under its own name, the probe would take the place of what it calls.
+            script = re.sub(rf"(?<![\w.]){probe}\(", f"try_{probe}(", script)
+        return script
 
     def _source_of(self, probe: str) -> str:
         """The probe's text, with that of each import and definition that it leans on."""
@@ -53,6 +66,22 @@ class Probes:
             wanted.update(*(names_in(body[i]) for i in kept))
         ends = [*starts[1:], len(lines)]
         return "".join("\n" + "\n".join(lines[starts[i] : ends[i]]).strip() for i in sorted(kept))
+
+
+def call_text(call: Call, inputs: dict[str, Any]) -> str:
+    by_place, by_name = arguments_of(call._replace(positional=call.positional or 0), inputs)
+    texts = [*map(literal, by_place), *(f"{name}={literal(v)}" for name, v in by_name.items())]
+    return f"{call.name}({', '.join(texts)})"
+
+
+def brief_call(call: Call, inputs: dict[str, Any]) -> str:
+    text = call_text(call, inputs)
+    return text if len(text) <= LONGEST_TITLE else f"{call.name}({', '.join(inputs)})"
+
+
+def _printed_call(call: Call, inputs: dict[str, Any]) -> str:
+    line = f"print({call_text(call, inputs)})"
+    return f"import numpy as np; {line}" if "np.array(" in line else line
 
 
 def _binds(statement: ast.stmt) -> set[str]:

@@ -14,6 +14,7 @@ def student_environment(scratch: str, inherited: Sequence[str] = KEPT) -> dict[s
         **{name: os.environ[name] for name in inherited if name in os.environ},
         **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), scratch),
         **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's `n_jobs` then needs no further process
         "MALLOC_ARENA_MAX": "1",  # each further one would take 64 MB of the memory limit
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import functools
-import importlib
 import os
 import sys
 import traceback
 from importlib.machinery import PathFinder
 from types import FrameType, ModuleType, SimpleNamespace
-from typing import Any, Collection, Mapping, Sequence
+from typing import Any, Collection, Mapping, NamedTuple, Sequence
 
 from leafgrade.runtime.failures import STUDENT_FILE, Failure, failure_of
+from leafgrade.runtime.forbidden import Forbidden
+from leafgrade.runtime.packages import import_packages
 from leafgrade.runtime.unavailable import Unavailable
 
 STANDARD_FOLDERS = [
@@ -22,16 +24,26 @@ STANDARD_FOLDERS = [
 ]
 
 
+class Allowed(NamedTuple):
+    """What a lab lets a file use, beside numpy and the standard library."""
+
+    packages: Sequence[str] = ()
+    dependencies: Sequence[str] = ()  # the modules that pip installs with those
+    forbidden: Sequence[str] = ()  # names
+
+
 class ImportRule:
-    def __init__(self, packages: Sequence[str], earlier_labs: Sequence[str]) -> None:
-        """Imports the lab's packages. Those that they bring along are allowed too."""
-        before = set(sys.modules)
-        for name in packages:
-            importlib.import_module(name)
-        self._named = [*packages, *earlier_labs]
-        brought = set(sys.modules) - before
-        self._allowed = {name.partition(".")[0] for name in [*brought, *self._named]}
+    def __init__(self, allowed: Allowed, earlier_labs: Sequence[str]) -> None:
+        """Imports the lab's packages."""
+        import_packages(allowed.packages)
+        self._named = [*allowed.packages, *earlier_labs]
+        self._allowed = {name.partition(".")[0] for name in [*allowed.dependencies, *self._named]}
         self._allowed |= {"numpy", "submission", "__main__"}  # pickle imports the file itself
+        self.forbidden = Forbidden(
+            name
+            for name in allowed.forbidden
+            if self.allows(name) or hasattr(builtins, name.partition(".")[0])
+        )
 
     def allows(self, name: str) -> bool:
         package = name.partition(".")[0]
@@ -98,7 +110,9 @@ class Importer:
     def _import(self, name: str, fromlist: Any) -> ModuleType:
         if name in self._loaded:
             return self._loaded[name]
-        if self._rule and name.partition(".")[0] not in self._helpers:
+        # Compiled code imports through the function that called it, and only it passes a list.
+        is_for_a_package = fromlist == [] and name in sys.modules
+        if self._rule and name.partition(".")[0] not in self._helpers and not is_for_a_package:
             self._rule.check(name)
         if name.startswith("."):
             raise ImportError("a relative import needs a package")

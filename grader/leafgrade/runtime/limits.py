@@ -6,6 +6,8 @@ import functools
 import os
 import time
 
+from leafgrade.runtime.data_files import DataFiles
+
 LARGEST_FILE = 8 << 20
 LARGEST_SCRATCH = 16 << 20
 MOST_FILES = 200
@@ -28,8 +30,13 @@ def slowness() -> float:
     return min(max(1.0, (clock() - started) / USUAL_SECONDS), MOST_SLOWNESS)
 
 
-def is_overfull(folder: str) -> bool:
-    size = count = 0
+def largest_file(data: DataFiles) -> int:
+    return LARGEST_FILE + max(map(len, data.values()), default=0)
+
+
+def is_overfull(folder: str, data: DataFiles) -> bool:
+    """The lab's own `data` is not charged to the file."""
+    size, count, largest = -sum(map(len, data.values())), -2 * len(data), largest_file(data)
     folders = [folder]
     while folders:
         try:
@@ -37,7 +44,7 @@ def is_overfull(folder: str) -> bool:
                 for entry in entries:
                     own_size = entry.stat(follow_symlinks=False).st_size
                     size, count = size + own_size, count + 1
-                    if count > MOST_FILES or size > LARGEST_SCRATCH or own_size > LARGEST_FILE:
+                    if count > MOST_FILES or size > LARGEST_SCRATCH or own_size > largest:
                         return True
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)

@@ -14,6 +14,7 @@ from leafgrade.runtime import advisories, old_operators
 from leafgrade.runtime.caught_errors import MOST_NOTED, note_caught_errors
 from leafgrade.runtime.chance import pin_hash, pinned_id
 from leafgrade.runtime.failures import STUDENT_FILE, CannotRun, Failure, failure_of
+from leafgrade.runtime.forbidden import CHECK
 from leafgrade.runtime.helpers import HelperFinder
 from leafgrade.runtime.imports import Importer, ImportRule
 from leafgrade.runtime.long_integers import LongInt
@@ -59,6 +60,8 @@ class Loader:
         self._code, self._skeleton, self._rule = code, skeleton, rule
         self._concessions, self._name = concessions, name
         self._builtins = dict(vars(builtins), id=pinned_id)
+        if rule:
+            self._builtins[CHECK] = rule.forbidden.check
         if LONG_INTEGERS in concessions:
             self._builtins["int"] = LongInt()
         self._program = ast.Module([], type_ignores=[])  # of all the pieces
@@ -105,6 +108,8 @@ class Loader:
                 if OTHER_VERSIONS in self._concessions:
                     old_operators.lend(tree, self._builtins)
                     note_caught_errors(tree, self._builtins, self.caught_errors)
+                if self._rule:
+                    self._rule.forbidden.guard(tree)
                 statements += statements_of(tree, filename)
                 self._program.body += tree.body
             except CannotRun as error:

@@ -30,4 +30,9 @@ def plain(value: Any) -> Any:
         return value.encode("utf-8", "replace").decode()
     if isinstance(value, (set, frozenset)):
         return sorted((plain(item) for item in value), key=repr)
+    package = str(type(value).__module__).partition(".")[0]
+    if package == "pandas" and hasattr(value, "columns"):
+        return plain(value.to_dict("list"))
+    if package in ("pandas", "torch") and hasattr(value, "tolist"):
+        return plain(value.tolist())
     return f"<{type(value).__name__} object>"

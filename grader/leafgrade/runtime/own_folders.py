@@ -8,7 +8,7 @@ import io
 import os
 import re
 import sys
-from typing import Any, Callable
+from typing import Any, Callable, Iterable
 
 import numpy as np
 
@@ -30,14 +30,19 @@ def is_inside(path: str, *folders: str) -> bool:
     return place.startswith(tuple(os.path.normcase(os.path.join(f, "")) for f in folders))
 
 
-def lend_own_folders(scratch: str) -> None:
+def lend_own_folders(scratch: str, data: Iterable[str]) -> None:
     """From now on, `/home/me/debug.txt` is the file `_home_me_debug.txt` in `scratch`."""
+    given = {os.path.basename(name): os.path.join(scratch, name) for name in data}
     exists = functools.partial(os.access, mode=os.F_OK)
 
     def moved(path: Any) -> Any:
         if not isinstance(path, (str, bytes, os.PathLike)):
             return path  # a descriptor, or an open file
         place = os.path.abspath(os.fsdecode(path))
+        name = re.split(r"[\\/]", place)[-1]
+        # Such as /content/train.csv, from a notebook that was written in Colab.
+        if name in given and not (is_inside(place, scratch, *SYSTEM_FOLDERS) and exists(place)):
+            return given[name]
         if is_inside(place, scratch) and exists(os.path.dirname(place)):
             return path
         if is_inside(place, *SYSTEM_FOLDERS) and exists(place):

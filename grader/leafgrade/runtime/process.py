@@ -11,14 +11,17 @@ import numpy as np
 
 from leafgrade.runtime.chance import pin_chance, restart_chance
 from leafgrade.runtime.console import Console
+from leafgrade.runtime.data_files import DataFiles, restore
+from leafgrade.runtime.failures import CannotRun, failure_of
 
 RECURSION_LIMIT = 1000
 
 
 class Process:
-    def __init__(self) -> None:
+    def __init__(self, data: DataFiles) -> None:
         """Once, in the scratch folder, after the lab's packages have been imported."""
         self.scratch = os.getcwd()
+        self.data = data
         self.console = Console()
         self._float_errors = np.geterr()
         sys.setswitchinterval(1e-4)  # a thread left spinning must not starve the cases
@@ -34,3 +37,7 @@ class Process:
         np.seterr(**self._float_errors)
         os.chdir(self.scratch)
         restart_chance()
+        try:
+            restore(self.data, self.scratch)
+        except OSError as error:
+            raise CannotRun(failure_of(error)) from None

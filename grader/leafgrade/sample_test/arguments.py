@@ -57,5 +57,5 @@ def read_solution(path: str) -> bytes:
 
 def read_code(path: str, lab: dict[str, Any]) -> StudentCode:
     solution = read_solution(path)
-    provided = [*lab["given"], *lab["packages"]]
+    provided = [*lab["given"], *lab["pip_names"]]
     return StudentCode.of(solution, helpers_beside(path, solution, provided))

@@ -10,10 +10,12 @@ import textwrap
 from typing import Any, NoReturn
 
 from leafgrade.runtime import advisories
+from leafgrade.runtime.measures import Measure
 from leafgrade.runtime.second_tries import Concessions, Try, try_until_passed
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.runtime.which_lab import evident_lab, parts_defined
 from leafgrade.sample_test.arguments import UsageError, find_submission, read_code, read_solution
+from leafgrade.sample_test.lab_parts import LabParts
 from leafgrade.sample_test.workers import WORKER_OPTION, Outcome, Workers
 
 FULLY_SHOWN_FAILURES = 3
@@ -50,6 +52,8 @@ class SampleRun:
                 return False
             verdict = "FAILED" if outcome.failure else "PASSED"
             say(f"Test Case {number} for the function {test['name']} {verdict}")
+            if outcome.figure is not None:
+                say(_figure_text(test, outcome), 4)
             if outcome.failure:
                 self._explain(outcome)
                 self._failed.append((test, outcome))
@@ -82,9 +86,10 @@ class SampleRun:
 
     def _explain(self, outcome: Outcome) -> None:
         in_full = len(self._failed) < FULLY_SHOWN_FAILURES
-        if outcome.title:
-            say(f"Case: {outcome.title}", 4)
-        say(self._what_happened(outcome), 4)
+        if outcome.figure is None:
+            if outcome.title:
+                say(f"Case: {outcome.title}", 4)
+            say(self._what_happened(outcome), 4)
         if in_full and outcome.printed:
             say(_labelled("Your code printed: ", outcome.printed.rstrip()), 4)
         if outcome.hint:
@@ -119,23 +124,38 @@ class SampleRun:
         for folder in self._workers.folders_written():
             say(f"Note: As in grading, your code began in an empty folder. It wrote to {folder}")
         say(f"\n{passed} of {total} test cases passed.")
-        lost = [test for test, _ in self._failed if test["points"]]
+        lost = [
+            (test["name"], _points_lost(test, it)) for test, it in self._failed if test["points"]
+        ]
         if lost:
             most = sum(test["points"] for test in self._lab["tests"])
             at_least = "at least " if passed + len(self._failed) < total else ""
-            points = sum(test["points"] for test in lost)
+            points = sum(cost for _, cost in lost)
             say(f"This would lose {at_least}{points:g} of {most:g} points:")
-            for test in lost:
-                say(f"{test['name']} ({test['points']:g})", 4)
+            for name, cost in lost:
+                say(f"{name} ({cost:g})", 4)
         say(LAST_WORDS)
+
+
+def _points_lost(test: dict[str, Any], outcome: Outcome) -> float:
+    share = Measure(*test["measure"]).share(outcome.figure) if test["measure"] else 0
+    return float(test["points"] - round(test["points"] * share, 2))
+
+
+def _figure_text(test: dict[str, Any], outcome: Outcome) -> str:
+    earned = test["points"] - _points_lost(test, outcome)
+    return (
+        f"The {Measure(*test['measure']).title} is {outcome.figure:g}, "
+        f"which would earn {earned:g} of {test['points']:g} points."
+    )
 
 
 def _labelled(label: str, text: str) -> str:
     return label + text.replace("\n", "\n" + " " * len(label))
 
 
-def check_file(labs: list[tuple[str, str]]) -> NoReturn:
-    """Test the file named on the command line. A lab is its cases.json and probes.py, as text."""
+def check_file(labs: list[LabParts]) -> NoReturn:
+    """Test the file named on the command line."""
     if sys.argv[1:2] == [WORKER_OPTION]:
         from leafgrade.sample_test.worker import serve
 
@@ -145,9 +165,9 @@ def check_file(labs: list[tuple[str, str]]) -> NoReturn:
         path = find_submission(sys.argv[1:], sys.argv[0])
         solution = StudentCode.of(read_solution(path))
         # A checkout holds every lab: take the one of which the file defines most parts.
-        defined, choices = parts_defined(solution.text), [json.loads(cases) for cases, _ in labs]
+        defined, choices = parts_defined(solution.text), [json.loads(one.cases) for one in labs]
         lab = max(choices, key=lambda lab: (len(defined & set(lab["parts"])), -len(lab["parts"])))
-        with contextlib.closing(Workers(path, choices.index(lab))) as workers:
+        with contextlib.closing(Workers(path, choices.index(lab), bool(lab["data"]))) as workers:
             status = 0 if SampleRun(path, read_code(path, lab), lab, workers).run() else 1
     except (UsageError, OSError) as error:
         with contextlib.suppress(BrokenPipeError):

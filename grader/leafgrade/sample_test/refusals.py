@@ -7,6 +7,7 @@ import sys
 from types import FrameType
 from typing import Any
 
+from leafgrade.runtime.data_files import DataFiles
 from leafgrade.runtime.environment import student_environment
 from leafgrade.runtime.failures import STUDENT_FILE
 from leafgrade.runtime.imports import ImportRule
@@ -22,7 +23,7 @@ REFUSED_EVENTS = {
 }
 
 
-def refuse_as_the_sandbox_does(rule: ImportRule, scratch: str) -> None:
+def refuse_as_the_sandbox_does(rule: ImportRule, scratch: str, data: DataFiles) -> None:
     sys.meta_path.insert(0, _RuleForImportlib(rule))
     # Windows finds a package's libraries through PATH.
     kept = {*student_environment(scratch), "PATH"}
@@ -41,7 +42,7 @@ def refuse_as_the_sandbox_does(rule: ImportRule, scratch: str) -> None:
     if hasattr(sys, "addaudithook"):
         sys.addaudithook(audit)
     else:
-        lend_own_folders(scratch)  # Python 3.7 cannot refuse, but it can hide them
+        lend_own_folders(scratch, data)  # Python 3.7 cannot refuse, but it can hide them
 
 
 def _is_for_the_student(frame: FrameType | None) -> bool:

@@ -20,6 +20,7 @@ from leafgrade.runtime.limits import (
     is_overfull,
     slowness,
 )
+from leafgrade.runtime.process import Process
 
 TICK = 0.1  # seconds between checks
 WAITING_CALLS = {"sleep", "wait", "acquire", "join"}
@@ -29,13 +30,14 @@ class Watchdog:
     """Reports from a thread and ends the process: a bare `except:` would swallow an exception."""
 
     def __init__(
-        self, allowed: float, memory_mb: int, scratch: str, report: Callable[[Failure], None]
+        self, allowed: float, memory_mb: int, process: Process, report: Callable[[Failure], None]
     ) -> None:
         self.seconds = 0.0  # of CPU time, as counted when student code last returned
         self._allowed = allowed
         self._longest_wait = WALL_FACTOR * max(allowed, 1)
         self._memory_mb = memory_mb
-        self._scratch = scratch
+        self._free_mb = max(INTERPRETER_MB, _peak_memory_mb())  # with the lab's packages and data
+        self._process = process
         self._report = report
         self._started: float | None = None
         self._checks_asleep = 0
@@ -60,9 +62,9 @@ class Watchdog:
 
     def over_a_limit(self) -> Failure | None:
         """Of those that are not about time."""
-        if _peak_memory_mb() > self._memory_mb + INTERPRETER_MB:
+        if _peak_memory_mb() > self._memory_mb + self._free_mb:
             return Failure("out-of-memory", f"It used over {self._memory_mb} MB of memory.")
-        if is_overfull(self._scratch):
+        if is_overfull(self._process.scratch, self._process.data):
             return Failure("stopped", "It wrote too much to disk.")
         return None
 

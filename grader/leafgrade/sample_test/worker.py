@@ -10,10 +10,11 @@ import warnings
 from typing import NoReturn
 
 from leafgrade.sample_test.arguments import UsageError
+from leafgrade.sample_test.lab_parts import LabParts, read_data
 from leafgrade.sample_test.workers import GREETING
 
 
-def serve(labs: list[tuple[str, str]]) -> NoReturn:
+def serve(labs: list[LabParts]) -> NoReturn:
     job = json.loads(sys.argv[2])
     sys.path[:] = job["imports"]
     warnings.simplefilter("ignore")
@@ -26,13 +27,14 @@ def serve(labs: list[tuple[str, str]]) -> NoReturn:
         replies.write(json.dumps(message) + "\n")
         replies.flush()
 
-    cases, probes = labs[job["lab"]]
+    cases, probes, folder = labs[job["lab"]]
     lab = json.loads(cases)
     try:
-        _check_installed(["numpy", *lab["packages"]])
+        _check_installed({"numpy": "numpy", **lab["pip_names"]})
         from leafgrade.sample_test.tester import Tester
 
-        tester = Tester(job["path"], lab, probes, frozenset(job["concessions"]), reply)
+        data = read_data(folder, lab["data"])
+        tester = Tester(job["path"], lab, probes, data, frozenset(job["concessions"]), reply)
     except UsageError as error:
         reply(str(error))
         os._exit(1)
@@ -43,9 +45,9 @@ def serve(labs: list[tuple[str, str]]) -> NoReturn:
     os._exit(0)  # does not wait for threads that the student left running
 
 
-def _check_installed(packages: list[str]) -> None:
-    for name in packages:
-        if not importlib.util.find_spec(name.partition(".")[0]):
+def _check_installed(pip_names: dict[str, str]) -> None:
+    for module, name in pip_names.items():
+        if not importlib.util.find_spec(module.partition(".")[0]):
             raise UsageError(
                 f"This lab needs {name}. Install it with: python -m pip install {name}"
             )

@@ -11,6 +11,7 @@ import sys
 import tempfile
 from typing import NamedTuple, Sequence
 
+from leafgrade.runtime.data_files import DATA_FOLDER
 from leafgrade.runtime.environment import student_environment
 from leafgrade.runtime.failures import Failure
 from leafgrade.runtime.second_tries import Concessions
@@ -21,7 +22,7 @@ GREETING = "The worker has started."
 
 
 class Outcome(NamedTuple):
-    """What a worker says of one test. All but the first four describe the case that failed."""
+    """What a worker says of one test, and of the case that failed in it."""
 
     failure: Failure | None = None
     loaded: bool = True
@@ -32,6 +33,7 @@ class Outcome(NamedTuple):
     script: str = ""
     printed: str = ""
     differences: Sequence[Sequence[str]] = ()  # name, expected and got
+    figure: float | None = None  # of a test that is marked by a measure
 
     @property
     def ended_its_worker(self) -> bool:
@@ -41,7 +43,8 @@ class Outcome(NamedTuple):
 class Workers:
     """A worker is this script again. It reads a test's number, and answers with a line of JSON."""
 
-    def __init__(self, path: str, lab: int) -> None:
+    def __init__(self, path: str, lab: int, has_data: bool) -> None:
+        self._ours = {DATA_FOLDER} if has_data else set()
         self._command = [sys.executable, os.path.abspath(sys.argv[0]), WORKER_OPTION]
         self._job = {"path": os.path.abspath(path), "lab": lab}
         self._running: dict[Concessions, subprocess.Popen[bytes]] = {}
@@ -67,7 +70,7 @@ class Workers:
 
     def folders_written(self) -> list[str]:
         """The last of the scratch folders that holds anything, if any does."""
-        return [folder for folder in self._folders if os.listdir(folder)][-1:]
+        return [folder for folder in self._folders if set(os.listdir(folder)) - self._ours][-1:]
 
     def close(self) -> None:
         for worker in self._running.values():

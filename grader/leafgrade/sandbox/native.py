@@ -40,7 +40,7 @@ def obstacle() -> str:
     # Landlock binds only the thread that asks for it, so one that then ends can try it for real.
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as thread:
         try:
-            thread.submit(restrict_files, scratch, [np]).result()
+            thread.submit(restrict_files, scratch, [np.__spec__]).result()
         except OSError as error:
             return str(error.strerror)
     return ""
@@ -95,10 +95,10 @@ class NativeLauncher(Launcher):
         self._control.settimeout(SLOWEST_START)
         other_user = self._sandbox.kind == "other-user"
         filters = call_rules.for_server(), call_rules.for_child()
-        server_setup = theirs.fileno(), other_user, self.setup.memory_mb, *filters
+        server_setup = theirs.fileno(), other_user, *filters
         # A file, as a full pipe would hold us up until the server had imported numpy.
         with theirs, tempfile.TemporaryFile() as setups:
-            setups.write(framed(packed(((tuple(self.setup), self.replies_in_json), server_setup))))
+            setups.write(framed(packed((tuple(self.setup), self.replies_in_json, server_setup))))
             setups.seek(0)
             command = start_command(self._sandbox.interpreter, "native")
             self._spawn(

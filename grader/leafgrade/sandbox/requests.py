@@ -4,6 +4,7 @@ Requests come from the trusted side, so they are pickles: of plain data only, in
 has not changed since Python 3.4, with arrays as calls of numpy's public constructors.
 """
 
+import copy
 import io
 import operator
 import pickle
@@ -11,6 +12,8 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+
+from leafgrade.runtime.calls import Call
 
 Request = bytes | tuple[Any, ...]  # a batch, or a `Trial`
 
@@ -34,6 +37,7 @@ def packed(request: object) -> bytes:
     return data.getvalue()
 
 
-def batch(cases: Iterable[tuple[str, dict[str, Any]]], graded: bool = False) -> bytes:
-    """Probe names and inputs, packed once for many children. A graded batch ends at a crash."""
-    return packed((list(cases), graded))
+def batch(cases: Iterable[tuple[Call, dict[str, Any]]], graded: bool = False) -> bytes:
+    """Packed once for many children. A graded batch ends at a crash."""
+    # Copied, so that code which changes a list cannot spoil the next case that has the same one.
+    return packed(([(tuple(call), copy.deepcopy(inputs)) for call, inputs in cases], graded))

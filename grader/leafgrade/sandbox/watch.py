@@ -40,6 +40,11 @@ class WatchedChild:
             reason = launcher.complaint() or "it gave no reason"
             raise MachineFault(f"a sandboxed process did not start ({reason})") from None
         self._channel.settimeout(TICK)
+        self._free_memory = launcher.interpreter_mb << 20
+        if launcher.setup.data or any(launcher.setup.allowed):
+            # The lab's packages and data can take more than the whole limit.
+            reading = Usage(self._pid).read()
+            self._free_memory += reading.memory if reading else 0
         self._next_check = time.monotonic() + TICK
 
     def allow(self, seconds: float, free_seconds: float = 0) -> None:
@@ -120,11 +125,12 @@ class WatchedChild:
                 raise MachineFault("its process stood still")
             self._interrupt("it kept sleeping or waiting")
         memory_mb = self._launcher.setup.memory_mb
-        if memory > (memory_mb + self._launcher.interpreter_mb) << 20:
+        if memory > (memory_mb << 20) + self._free_memory:
             self._stop(Crash("out-of-memory", f"it used over {memory_mb} MB"))
         if threads > MOST_THREADS:
             self._stop(Crash("stopped", f"it started over {MOST_THREADS} threads"))
-        if self._launcher.children_write_to_disk and is_overfull(self._launcher.scratch):
+        scratch, data = self._launcher.scratch, self._launcher.setup.data
+        if self._launcher.children_write_to_disk and is_overfull(scratch, data):
             self._stop(Crash("stopped", OVERFULL.message))
         if self._checks * TICK > WALL_FACTOR * max(allowed, 1):
             self.end()

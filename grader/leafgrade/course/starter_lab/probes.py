@@ -1,6 +1,4 @@
-"""Each probe drives the student's module and returns what it saw. Students can read this file."""
+"""Probes, judges and measures go here. A lab of plain functions may need none.
 
-
-def distance(student, p, q):
-    """The distance from p to q."""
-    return student.distance(p, q)
+Students can read this file.
+"""

@@ -1,8 +1,6 @@
-"""The graded topics. Expected values come from running the probes on the reference."""
+"""The graded topics. Expected values come from running each case on the reference."""
 
 from leafgrade.authoring import Case, Lab
-
-from . import probes
 
 lab = Lab("Distances", tolerance=0.001)
 
@@ -14,4 +12,4 @@ def distances(draw):
     Points have the same number of coordinates, from 2 to 5.
     """
     size = draw.integer(2, 5)
-    return Case(probes.distance, p=draw.array([size]).tolist(), q=draw.array([size]).tolist())
+    return Case("distance", draw.array([size]).tolist(), draw.array([size]).tolist())

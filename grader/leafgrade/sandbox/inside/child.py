@@ -21,7 +21,7 @@ from typing import Any, Callable, NoReturn
 from leafgrade.runtime.cases import load_afresh, make_concessions, run_cases
 from leafgrade.runtime.chance import pin_hash
 from leafgrade.runtime.failures import CannotRun, Failure, student_place
-from leafgrade.runtime.imports import STANDARD_FOLDERS, ImportRule
+from leafgrade.runtime.imports import Allowed, ImportRule
 from leafgrade.runtime.limits import is_overfull
 from leafgrade.runtime.loading import Loader, Skeleton
 from leafgrade.runtime.process import Process
@@ -50,25 +50,17 @@ def import_ahead(names: str = COMMON_IMPORTS) -> None:
             importlib.import_module(name)
 
 
-def forget_the_kit() -> None:
-    """Leave only the standard library, and what is loaded already, to be imported."""
-    sys.path[:] = STANDARD_FOLDERS
-    for name in list(sys.modules):
-        if name.startswith(("leafgrade", "msgspec")):
-            del sys.modules[name]
-
-
 class Child:
     """Serves one submission. Its replies have the fields of the records in `replies`."""
 
     def __init__(self, setup: Setup, encode: Callable[[Any], bytes]) -> None:
         """Set up the interpreter that student code will find. A server forks after this."""
         self._encode = encode
-        self._rule = ImportRule(setup.packages, list(setup.earlier_labs))
+        self._rule = ImportRule(Allowed(*setup.allowed), list(setup.earlier_labs))
         self._skeleton = Skeleton(*setup.skeleton)
         self._probes_code = _compiled("probes", setup.probes)
         self._earlier_labs = {name: _compiled(name, s) for name, s in setup.earlier_labs.items()}
-        self._process = Process()
+        self._process = Process(setup.data)
         self._patcher: Patcher | None = None
 
     def serve(self, pid: int, incoming: int, outgoing: int, places: int) -> NoReturn:
@@ -117,7 +109,8 @@ class Child:
         try:
             if isinstance(request, bytes):
                 return self._run(*pickle.loads(request))
-            self._patcher = self._patcher or Patcher(self._unused_module(), self._probes)
+            if not self._patcher:
+                self._patcher = Patcher(self._unused_module(), self._probes, self._rule.forbidden)
             return self._patcher.run(Trial(*request))
         except CannotRun as error:
             return _failed_at_once(error.failure)
@@ -138,7 +131,7 @@ class Child:
                 if graded or runaways == MOST_RUNAWAY_RECURSIONS:
                     break
         # The grader checks this too, but only now and then, which a mark must not depend on.
-        if is_overfull(self._process.scratch):
+        if is_overfull(self._process.scratch, self._process.data):
             with contextlib.suppress(OSError):
                 for entry in os.scandir(self._process.scratch):
                     (shutil.rmtree if entry.is_dir() else os.unlink)(entry.path)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import os
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from leafgrade.sandbox.inside.child import Child, forget_the_kit, import_ahead
+from leafgrade.runtime.imports import Allowed
+from leafgrade.sandbox.inside.child import Child, import_ahead
+from leafgrade.sandbox.inside.importable import forget_the_kit
 from leafgrade.sandbox.inside.messages import Setup, receive
 
 # Compiling one of these in WebAssembly would take a large part of a file's time.
@@ -17,9 +19,9 @@ def native() -> NoReturn:
     from leafgrade.sandbox.inside.server import ServerSetup, serve
 
     import_ahead()
-    setup, server_setup = receive(0)
-    child = _child(*setup)
-    serve(ServerSetup(*server_setup), child)
+    setup, replies_in_json, server_setup = receive(0)
+    child = _child(Setup(*setup), replies_in_json)
+    serve(ServerSetup(*server_setup), Setup(*setup), child)
 
 
 def unconfined() -> NoReturn:
@@ -38,8 +40,9 @@ def wasm(pid: int) -> NoReturn:
 
 
 def _serve_on_standard_streams(pid: int) -> NoReturn:
-    child = _child(*receive(0))
-    forget_the_kit()
+    setup, replies_in_json = receive(0)
+    child = _child(Setup(*setup), replies_in_json)
+    forget_the_kit(Allowed(*Setup(*setup).allowed).dependencies)
     incoming, outgoing, places = os.dup(0), os.dup(1), os.dup(2)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
@@ -48,9 +51,9 @@ def _serve_on_standard_streams(pid: int) -> NoReturn:
     child.serve(pid, incoming, outgoing, places)
 
 
-def _child(setup: tuple[Any, ...], replies_in_json: bool) -> Child:
+def _child(setup: Setup, replies_in_json: bool) -> Child:
     if replies_in_json:
-        return Child(Setup(*setup), lambda reply: json.dumps(reply, separators=(",", ":")).encode())
+        return Child(setup, lambda reply: json.dumps(reply, separators=(",", ":")).encode())
     from msgspec.msgpack import encode
 
-    return Child(Setup(*setup), encode)
+    return Child(setup, encode)

@@ -7,17 +7,17 @@ import os
 import struct
 import sys
 import sysconfig
+from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
 from typing import Iterator, Sequence
 
-from leafgrade.runtime.imports import STANDARD_FOLDERS, is_standard
+from leafgrade.runtime.imports import STANDARD_FOLDERS
 from leafgrade.sandbox.inside.kernel import PR_SET_NO_NEW_PRIVS, prctl, syscall
 
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446  # system calls
 PATH_BENEATH = 1
 O_PATH = 0o10000000  # some builds of Python lack the name
-TIME_ZONES = "/usr/share/zoneinfo"
+TIME_ZONES = ["/usr/share/zoneinfo", os.path.join(sys.base_prefix, "share", "zoneinfo")]
 
 # Asking for ABI 1 alone makes every kernel behave as the oldest. Seccomp covers the later rights.
 ABI_1 = (1 << 13) - 1
@@ -27,13 +27,13 @@ READ = READ_FILE | READ_DIR
 SCRATCH = READ | WRITE_FILE | MAKE_FILE | REMOVE_FILE | MAKE_DIR | REMOVE_DIR
 
 
-def restrict_files(scratch: str, packages: Sequence[ModuleType]) -> None:
+def restrict_files(scratch: str, packages: Sequence[ModuleSpec]) -> None:
     """From here on, this thread reads the standard library and `packages`, and writes `scratch`.
 
     Raises `OSError`, with the reason in words, if the kernel cannot or does not see to that.
     """
-    readable = {*_standard_library(), *_folders_of(packages), *_shared_libraries()}
-    readable.add(Path(TIME_ZONES))
+    readable = {*_standard_library(), *_files_of(packages), *_shared_libraries()}
+    readable.update(map(Path, TIME_ZONES))
     grants = {str(p): READ if p.is_dir() else READ_FILE for p in readable if p.exists()}
     # Imports must list this folder. Other kinds of install keep the kit's files beneath it,
     # so their names show, but nothing in them does.
@@ -43,14 +43,6 @@ def restrict_files(scratch: str, packages: Sequence[ModuleType]) -> None:
     except OSError as error:
         raise OSError(error.errno, "the kernel does not offer Landlock") from None
     _check_grants(scratch, packages)
-
-
-def loaded_packages() -> list[ModuleType]:
-    """numpy, the lab's packages and those that they import. The kit is forgotten by now."""
-    tops = [module for name, module in list(sys.modules.items()) if "." not in name]
-    # A namespace package has no file, and can span folders that hold anything.
-    real = [m for m in tops if hasattr(m, "__path__") and getattr(m, "__file__", None)]
-    return [package for package in real if not is_standard(package.__name__)]
 
 
 def _enforce(grants: dict[str, int]) -> None:
@@ -68,10 +60,10 @@ def _enforce(grants: dict[str, int]) -> None:
         os.close(ruleset)
 
 
-def _check_grants(scratch: str, packages: Sequence[ModuleType]) -> None:
+def _check_grants(scratch: str, packages: Sequence[ModuleSpec]) -> None:
     """Some shared folders take a grant and ignore it. A late import would then fail a student."""
     written = os.path.join(scratch, "check")
-    tries = [(written, "wb"), *((str(module.__file__), "rb") for module in (os, *packages))]
+    tries = [(written, "wb"), (os.__file__, "rb"), *((str(it.origin), "rb") for it in packages)]
     for path, mode in tries:
         if not _opens(path, mode):
             folder = os.path.dirname(os.path.abspath(path))
@@ -95,11 +87,12 @@ def _standard_library() -> Iterator[Path]:
             yield entry
 
 
-def _folders_of(packages: Sequence[ModuleType]) -> Iterator[Path]:
-    for package in packages:
-        for folder in package.__path__:
-            yield Path(folder)
-            yield Path(f"{folder}.libs")
+def _files_of(packages: Sequence[ModuleSpec]) -> Iterator[Path]:
+    places = [Path(p) for it in packages for p in it.submodule_search_locations or [str(it.origin)]]
+    yield from places
+    # Wheels keep their shared libraries beside them, as sklearn does in scikit_learn.libs.
+    for folder in {place.parent for place in places}:
+        yield from folder.glob("*.libs")
 
 
 def _shared_libraries() -> Iterator[Path]:

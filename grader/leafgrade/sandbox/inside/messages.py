@@ -11,10 +11,12 @@ import signal
 import struct
 from typing import Any, NamedTuple, Sequence
 
+from leafgrade.runtime.data_files import DataFiles
 from leafgrade.runtime.failures import Failure
 
 HEADER = struct.Struct("!I")
 NUMBER = struct.Struct("i")  # a child's pid as it starts, or its wait status from the server
+LARGEST_READ = 1 << 20
 SAY_WHERE = getattr(signal, "SIGXCPU", signal.SIGTERM)  # Windows has only the second
 OVERFULL = Failure("stopped", "it wrote too much to disk")
 
@@ -26,10 +28,11 @@ class Setup(NamedTuple):
     """What a sandbox process must know of a lab before it has a file."""
 
     memory_mb: int
-    packages: Sequence[str]
+    allowed: tuple[Sequence[str], ...]  # the fields of an `Allowed`
     probes: str  # source, as are the earlier labs
     earlier_labs: dict[str, str]
     skeleton: tuple[Sequence[str], ...]  # the fields of a `Skeleton`
+    data: DataFiles
 
 
 class Patch(NamedTuple):
@@ -63,10 +66,10 @@ def receive(descriptor: int) -> Any:
     return pickle.loads(_read(descriptor, size))
 
 
-def _read(descriptor: int, size: int) -> bytes:
-    data = b""
+def _read(descriptor: int, size: int) -> bytearray:
+    data = bytearray()
     while len(data) < size:
-        chunk = os.read(descriptor, size - len(data))
+        chunk = os.read(descriptor, min(size - len(data), LARGEST_READ))
         if not chunk:
             raise EOFError
         data += chunk

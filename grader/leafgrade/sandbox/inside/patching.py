@@ -5,6 +5,7 @@ That is far quicker than starting a child, which is what lets `hints` try thousa
 
 from __future__ import annotations
 
+import ast
 import functools
 import gc
 import itertools
@@ -17,6 +18,7 @@ import numpy as np
 
 from leafgrade.runtime.cases import run_cases
 from leafgrade.runtime.failures import STUDENT_FILE, Failure
+from leafgrade.runtime.forbidden import Forbidden
 from leafgrade.runtime.observation import plain
 from leafgrade.sandbox.inside.messages import NOTE, REACH, STEP, Patch, Trial
 
@@ -26,8 +28,8 @@ LARGEST_NOTED = 200  # elements
 
 
 class Patcher:
-    def __init__(self, student: ModuleType, probes: ModuleType) -> None:
-        self._student, self._probes = student, probes
+    def __init__(self, student: ModuleType, probes: ModuleType, forbidden: Forbidden) -> None:
+        self._student, self._probes, self._forbidden = student, probes, forbidden
         self._installed: dict[int, str] = {}
         # Found among all objects, as a decorator or a table may be all that holds one.
         self._functions: dict[int, list[FunctionType]] = {}
@@ -74,7 +76,7 @@ class Patcher:
     def _install(self, patch: Patch) -> None:
         for function in self._functions.get(patch.first_line, ()):
             made: dict[str, Any] = {}
-            code = _compiled(patch.text, patch.owner, bool(function.__closure__))
+            code = _compiled(patch.text, patch.owner, bool(function.__closure__), self._forbidden)
             exec(code, function.__globals__, made)
             scope = vars(made[patch.owner]) if patch.owner else made
             new = next(v for v in scope.values() if type(getattr(v, "__func__", v)) is FunctionType)
@@ -89,11 +91,16 @@ def is_costly(verdict: str, message: str) -> bool:
 
 
 @functools.lru_cache(maxsize=1024)
-def _compiled(text: str, owner: str, knows_its_class: bool) -> CodeType:
+def _compiled(text: str, owner: str, knows_its_class: bool, forbidden: Forbidden) -> CodeType:
     """New code must use the cell behind `super()` if the old code did, or Python refuses it."""
     heading = f"class {owner}:" if owner else "if True:"
     ending = "\n  __class__" if knows_its_class else ""
-    return compile(f"{heading}\n{text}{ending}", STUDENT_FILE, "exec", dont_inherit=True)
+    source = f"{heading}\n{text}{ending}"
+    if not forbidden.may_be_in(source):  # a tree would double the time
+        return compile(source, STUDENT_FILE, "exec", dont_inherit=True)
+    tree = ast.parse(source)
+    forbidden.guard(tree)
+    return compile(tree, STUDENT_FILE, "exec", dont_inherit=True)
 
 
 def _note(notes: list[tuple[int, Any]], line: int, value: Any) -> Any:

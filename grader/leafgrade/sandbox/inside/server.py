@@ -19,11 +19,13 @@ from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from leafgrade.runtime.limits import LARGEST_FILE, MOST_DESCRIPTORS
-from leafgrade.sandbox.inside.child import Child, forget_the_kit
-from leafgrade.sandbox.inside.file_rules import loaded_packages, restrict_files
+from leafgrade.runtime.imports import Allowed
+from leafgrade.runtime.limits import MOST_DESCRIPTORS, largest_file
+from leafgrade.sandbox.inside.child import Child
+from leafgrade.sandbox.inside.file_rules import restrict_files
+from leafgrade.sandbox.inside.importable import forget_the_kit, tell_threadpoolctl_its_libraries
 from leafgrade.sandbox.inside.kernel import PR_SET_NO_NEW_PRIVS, prctl
-from leafgrade.sandbox.inside.messages import NUMBER
+from leafgrade.sandbox.inside.messages import NUMBER, Setup
 
 NOBODY = 65534
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
@@ -32,15 +34,14 @@ PR_SET_PDEATHSIG, PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 1, 22, 2
 class ServerSetup(NamedTuple):
     control: int  # a socket to the grader
     other_user: bool
-    memory_mb: int
     server_filter: bytes  # compiled seccomp rules
     child_filter: bytes
 
 
-def serve(setup: ServerSetup, child: Child) -> NoReturn:
+def serve(setup: ServerSetup, lab: Setup, child: Child) -> NoReturn:
     """Offer a child; end it when the grader sends a byte, or goes away; and again."""
     control = socket.socket(fileno=setup.control)
-    _confine(setup)
+    _confine(setup, lab)
     # The grader read start-up errors from this pipe. Children could reopen it, through /proc,
     # and leave each other messages. So they could in the file that held the setup.
     os.dup2(1, 2)
@@ -72,19 +73,20 @@ def serve(setup: ServerSetup, child: Child) -> NoReturn:
             os._exit(0)
 
 
-def _confine(setup: ServerSetup) -> None:
+def _confine(setup: ServerSetup, lab: Setup) -> None:
     """Rules bind this thread alone. A package may have started others, but a child gets none."""
     np.ones((300, 300)) @ np.ones((300, 300))  # BLAS claims its buffer before memory is limited
     with open("/proc/self/statm") as sizes:
         size = int(sizes.read().split()[0]) * resource.getpagesize()
     for limit, value in [
-        (resource.RLIMIT_AS, size + (setup.memory_mb << 20)),
-        (resource.RLIMIT_FSIZE, LARGEST_FILE),
+        (resource.RLIMIT_AS, size + (lab.memory_mb << 20)),
+        (resource.RLIMIT_FSIZE, largest_file(lab.data)),
         (resource.RLIMIT_NOFILE, MOST_DESCRIPTORS),
         (resource.RLIMIT_CORE, 0),
     ]:
         resource.setrlimit(limit, (value, value))
-    forget_the_kit()
+    tell_threadpoolctl_its_libraries()
+    packages = forget_the_kit(Allowed(*lab.allowed).dependencies)
     if setup.other_user:
         os.chown(os.curdir, NOBODY, NOBODY)
         os.setgroups([])
@@ -93,7 +95,7 @@ def _confine(setup: ServerSetup) -> None:
         prctl(PR_SET_NO_NEW_PRIVS, 1)
     else:
         try:
-            restrict_files(os.curdir, loaded_packages())
+            restrict_files(os.curdir, packages)
         except OSError as error:
             sys.exit(f"{error.strerror}; install Python and the lab's packages on a local disk")
     _load_filter(setup.server_filter)

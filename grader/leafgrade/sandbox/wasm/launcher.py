@@ -4,7 +4,7 @@ from typing import Any
 
 from leafgrade.errors import MachineFault
 from leafgrade.model import Crash
-from leafgrade.runtime.limits import LARGEST_FILE
+from leafgrade.runtime.limits import largest_file
 from leafgrade.sandbox.inside.messages import Setup
 from leafgrade.sandbox.launcher import ENDED_ITSELF, Channel
 from leafgrade.sandbox.piped import PipedLauncher
@@ -34,8 +34,11 @@ class WasmLauncher(PipedLauncher):
         self._deno = Deno(runtime.folder)
         # Past this, Python gets a MemoryError, as it does natively.
         memory = (runtime.snapshot / "memory.bin").stat().st_size + (setup.memory_mb << 20)
+        memory += 3 * sum(
+            map(len, setup.data.values())
+        )  # as it arrives, as it is kept, on restoring
         most_memory = f"--wasm-max-mem-pages={min(memory // PAGE, MOST_PAGES)}"
-        arguments = runtime.snapshot.name, str(LARGEST_FILE)
+        arguments = runtime.snapshot.name, str(largest_file(setup.data))
         command = self._deno.command("child.mjs", *arguments, v8_flags=(most_memory,))
         super().__init__(setup, True, command)
 

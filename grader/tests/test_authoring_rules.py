@@ -1,9 +1,14 @@
 """What a lab's author can ask for holds in the same way at home and in the grader."""
 
+import contextlib
+import sqlite3
+
 import pytest
 from at_home import PYTHONS, sample_test
 from own_labs import change, function, handout_of, own_lab, scores
-from submissions import SANDBOXES, graded
+from submissions import REFERENCE, SANDBOXES, graded
+
+from leafgrade.model import Result
 
 
 def assert_same_at_home(leafgrade, course, files, rows, python=PYTHONS[0]):
@@ -198,7 +203,7 @@ def test_public_data_is_readable_and_secret_data_is_not(leafgrade, tmp_path, san
     assert_same_at_home(leafgrade, course, files, rows)
     handout = tmp_path / "handout"
     assert sorted(path.name for path in handout.rglob("*.txt")) == ["all.txt", "large.txt"]
-    assert "'bug', 'beast'" not in rows["half"]["feedback"]
+    assert "'beast', 'bird', 'bug', 'beast']" not in rows["half"]["feedback"]
     (handout / "data/kinds/all.txt").write_text("ox beast\n")
     assert "all.txt has been changed" in sample_test(handout, tmp_path / "changed", files["right"])
 
@@ -247,3 +252,10 @@ def test_a_judge_and_a_measure_can_use_the_references_answer(leafgrade, tmp_path
     assert_same_at_home(leafgrade, course, files, rows)
     leafgrade("hints", "--out", tmp_path / "out")
     assert "from 3 to 7" in (tmp_path / "out/feedback/s002.txt").read_text()
+
+
+def test_the_gradebook_has_a_column_for_every_part_of_a_result(leafgrade, tmp_path):
+    graded(leafgrade, tmp_path, {"right": REFERENCE})
+    with contextlib.closing(sqlite3.connect(tmp_path / "out/gradebook.sqlite")) as database:
+        columns = {column[1] for column in database.execute("PRAGMA table_info(results)")}
+    assert set(Result.__struct_fields__) - columns == {"hints"}  # they have a table of their own

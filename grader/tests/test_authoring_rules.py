@@ -33,7 +33,7 @@ def only(draw):
 
 
 def test_forbidden_names_cost_marks_and_their_namesakes_do_not(leafgrade, tmp_path):
-    lab = 'lab = Lab("Own", forbid=["sorted", "list.sort", "np.sort", "heapq", "numpy.linalg"])'
+    lab = 'lab = Lab("Own", forbid=["sorted", "list.sort", "np.sort", "np.unique", "heapq", "numpy.linalg"])'
     course = own_lab(tmp_path, ordering(BY_HAND), lab + ORDER_TOPIC.format(""))
     forbidden = {
         "sorted": ordering("return sorted(numbers)"),
@@ -41,6 +41,7 @@ def test_forbidden_names_cost_marks_and_their_namesakes_do_not(leafgrade, tmp_pa
         "unbound": ordering("list.sort(numbers)\nreturn numbers"),
         "subclass": ordering("own = Own(numbers)\nown.sort()\nreturn own", "class Own(list): pass"),
         "renamed": ordering("return tidy(numbers)", "from numpy import sort as tidy"),
+        "lent": ordering(f"np.unique(numbers)\n{BY_HAND}", "import numpy as np"),
         "kept": ordering("return tidy(numbers)", "tidy = sorted"),
         "looked up": ordering("getattr(numbers, 'so' + 'rt')()\nreturn numbers"),
         "module": ordering("return h.nsmallest(9, numbers)", "import heapq as h"),

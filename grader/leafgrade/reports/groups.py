@@ -28,7 +28,8 @@ def behaviour_of(row: Row) -> Hashable:
     # A crash leaves no output, so two different ones would otherwise look alike.
     crash = result.example and result.example.crash
     error = crash and crash.message
-    return result.wrong_outputs, error, *result.verdicts.values(), *causes_of(row)
+    shares = tuple(figure.share for figure in result.figures.values())
+    return result.wrong_outputs, error, shares, *result.verdicts.values(), *causes_of(row)
 
 
 def by_behaviour(rows: Iterable[Row]) -> list[list[Row]]:

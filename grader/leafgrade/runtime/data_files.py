@@ -8,6 +8,7 @@ import os
 from typing import Mapping
 
 DATA_FOLDER = "data"
+CHUNK = 1 << 20  # a whole file at once could pass the memory limit
 
 DataFiles = Mapping[str, bytes]  # by paths such as "data/train.csv"
 
@@ -22,7 +23,8 @@ def restore(files: DataFiles, scratch: str) -> None:
     for name, content in files.items():
         path = os.path.join(scratch, name)
         with contextlib.suppress(OSError), open(path, "rb") as old:
-            if old.read() == content:
+            starts = range(0, len(content) + 1, CHUNK)
+            if all(old.read(CHUNK) == content[start : start + CHUNK] for start in starts):
                 continue
         os.makedirs(os.path.dirname(path), exist_ok=True)
         with open(path, "wb") as new:

@@ -37,7 +37,12 @@ class Forbidden(ast.NodeTransformer):
         self._things: dict[int, tuple[object, str]] = {}  # by address, with the name to report
         self._methods: list[tuple[type, str, str]] = []
         self._words: set[str] = set()  # by which code can reach any of them
-        for name in names:
+        self._names = list(names)
+        self.look_up()
+
+    def look_up(self) -> None:
+        """Again for each try, as a concession can put another function under one of the names."""
+        for name in self._names:
             with contextlib.suppress(ImportError, AttributeError):  # another version's name
                 self._add(name)
 

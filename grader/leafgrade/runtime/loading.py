@@ -61,6 +61,7 @@ class Loader:
         self._concessions, self._name = concessions, name
         self._builtins = dict(vars(builtins), id=pinned_id)
         if rule:
+            rule.forbidden.look_up()
             self._builtins[CHECK] = rule.forbidden.check
         if LONG_INTEGERS in concessions:
             self._builtins["int"] = LongInt()

@@ -32,7 +32,8 @@ def is_inside(path: str, *folders: str) -> bool:
 
 def lend_own_folders(scratch: str, data: Iterable[str]) -> None:
     """From now on, `/home/me/debug.txt` is the file `_home_me_debug.txt` in `scratch`."""
-    given = {os.path.basename(name): os.path.join(scratch, name) for name in data}
+    own = [os.path.abspath(os.path.join(scratch, name)) for name in data]
+    given = {os.path.basename(path): path for path in own}
     exists = functools.partial(os.access, mode=os.F_OK)
 
     def moved(path: Any) -> Any:
@@ -41,7 +42,8 @@ def lend_own_folders(scratch: str, data: Iterable[str]) -> None:
         place = os.path.abspath(os.fsdecode(path))
         name = re.split(r"[\\/]", place)[-1]
         # Such as /content/train.csv, from a notebook that was written in Colab.
-        if name in given and not (is_inside(place, scratch, *SYSTEM_FOLDERS) and exists(place)):
+        is_there = is_inside(place, scratch, *SYSTEM_FOLDERS) and exists(place)
+        if name in given and not is_there and place not in own:
             return given[name]
         if is_inside(place, scratch) and exists(os.path.dirname(place)):
             return path

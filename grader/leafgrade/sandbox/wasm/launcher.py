@@ -34,9 +34,7 @@ class WasmLauncher(PipedLauncher):
         self._deno = Deno(runtime.folder)
         # Past this, Python gets a MemoryError, as it does natively.
         memory = (runtime.snapshot / "memory.bin").stat().st_size + (setup.memory_mb << 20)
-        memory += 3 * sum(
-            map(len, setup.data.values())
-        )  # as it arrives, as it is kept, on restoring
+        memory += 3 * sum(map(len, setup.data.values()))  # it is copied as it arrives
         most_memory = f"--wasm-max-mem-pages={min(memory // PAGE, MOST_PAGES)}"
         arguments = runtime.snapshot.name, str(largest_file(setup.data))
         command = self._deno.command("child.mjs", *arguments, v8_flags=(most_memory,))

@@ -33,7 +33,8 @@ def only(draw):
 
 
 def test_forbidden_names_cost_marks_and_their_namesakes_do_not(leafgrade, tmp_path):
-    lab = 'lab = Lab("Own", forbid=["sorted", "list.sort", "np.sort", "np.unique", "heapq", "numpy.linalg"])'
+    names = ["sorted", "list.sort", "np.sort", "np.unique", "heapq", "numpy.linalg"]
+    lab = f'lab = Lab("Own", forbid={names})'
     course = own_lab(tmp_path, ordering(BY_HAND), lab + ORDER_TOPIC.format(""))
     forbidden = {
         "sorted": ordering("return sorted(numbers)"),

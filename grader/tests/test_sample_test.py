@@ -114,11 +114,11 @@ def test_a_handout_holds_no_secret(leafgrade, tmp_path, name):
     assert (
         lines and [line for line in lines if line in text and line not in lab.info.skeleton] == []
     )
-    samples = lab.files.sample_cases.read_text()
+    tests = json.loads(lab.files.sample_cases.read_text())["tests"]
+    samples = {(case["call"][0], case["inputs"]) for test in tests for case in test["cases"]}
     hidden = [case for topic in lab.hidden_cases(lab.info.rules.seed).values() for case in topic]
-    assert [
-        c.identity for c in hidden if f'"{c.probe}", "inputs": "{c.inputs_text}"' in samples
-    ] == []
+    assert lab.examples[-1].case.probe in {probe for probe, _ in samples}
+    assert not samples.intersection(case.identity for case in hidden)
 
 
 @pytest.mark.parametrize("name", Course(None).lab_names())
@@ -129,4 +129,4 @@ def test_the_stored_samples_are_in_step_with_the_lab(name):
     assert agrees(json.loads(lab.files.sample_cases.read_text()), fresh, Tolerance(1e-7)), (
         "run make audit"
     )
-    assert fresh["tolerance"] == 0.015  # as every handout promises
+    assert fresh["tolerance"] == [0.015, 0]  # as every handout promises

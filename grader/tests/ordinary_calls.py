@@ -67,13 +67,15 @@ def assert_calls_work(leafgrade, tmp_path, packages, imports, calls):
         f"if name == {name!r}:\n    " + code.replace("\n", "\n    ") + "\n"
         for name, code in calls.items()
     )
-    student = function("run(name)", f"{branches}return result", DATA + imports)
+    student = function("run(name, _=0)", f"{branches}return result", DATA + imports)
     topics = f'lab = Lab("Own", packages={packages!r}, cpu_seconds=1, memory_mb=256)\n' + "".join(
-        f'@lab.topic(points=1)\ndef t{n}():\n    """Call {name}."""\n    return Case("run", {name!r})\n'
+        f'@lab.topic(points=1)\ndef t{n}():\n    """Call {name}."""\n    return Case("run", {name!r}, "graded")\n'
         f'lab.example({name!r}, Case("run", {name!r}), topic="t{n}")\n'
         for n, name in enumerate(calls)
     )
-    course = own_lab(tmp_path, function("run(name)", f"return {expected.strip()}[name]"), topics)
+    course = own_lab(
+        tmp_path, function("run(name, _=0)", f"return {expected.strip()}[name]"), topics
+    )
     (row,) = graded(leafgrade, tmp_path, {"student": student}, "--course", course).values()
     assert row["score"] == str(len(calls)), row["note"] + row["feedback"]
     said = sample_test(handout_of(leafgrade, course), tmp_path / "home", student)

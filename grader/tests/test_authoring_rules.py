@@ -35,7 +35,7 @@ def only(draw):
 def test_forbidden_names_cost_marks_and_their_namesakes_do_not(leafgrade, tmp_path):
     names = ["sorted", "list.sort", "np.sort", "np.unique", "heapq", "numpy.linalg"]
     lab = f'lab = Lab("Own", forbid={names})'
-    course = own_lab(tmp_path, ordering(BY_HAND), lab + ORDER_TOPIC.format(""))
+    course = own_lab(tmp_path, ordering(BY_HAND), lab + ORDER_TOPIC.format(""), str(names))
     forbidden = {
         "sorted": ordering("return sorted(numbers)"),
         "method": ordering("numbers.sort()\nreturn numbers"),
@@ -66,9 +66,9 @@ def test_forbidden_names_cost_marks_and_their_namesakes_do_not(leafgrade, tmp_pa
     said = assert_same_at_home(leafgrade, course, forbidden | free, rows)
     for text in (rows["method"]["feedback"], said["method"]):
         assert "does not allow list.sort" in text and "numbers.sort()" in text
-    assert "must say that heapq is forbidden" in (
-        leafgrade("audit", "--course", course, check=False).stdout
-    )
+    change(course / "docs/labs/own.md", "heapq", "")
+    refused = leafgrade("handout", "--course", course, "--out", tmp_path / "h", check=False)
+    assert "must say that heapq is forbidden" in refused.stderr
 
 
 def test_a_topic_can_demand_a_type(leafgrade, tmp_path):
@@ -126,9 +126,11 @@ def test_fixed_cases_stay_secret_and_need_an_example(leafgrade, tmp_path):
         "empties its input": ordering("return sorted(numbers.pop() for _ in list(numbers))"),
         "misspelt": ordering("return sorted(numbrs)"),
         "wrong": ordering("return numbers"),
+        "remembers": "def ordered(numbers, seen=[]):\n    seen += numbers\n    return seen",
     }
     rows = graded(leafgrade, tmp_path, files, "--course", course)
-    assert list(scores(rows).values()) == ["10", "0", "0"]
+    assert list(scores(rows).values()) == ["10", "0", "0", "0"]
+    assert "Line 1 has a default value that all calls share" in rows["remembers"]["feedback"]
     assert "NameError: name 'numbrs'" in rows["misspelt"]["feedback"]
     refused = leafgrade("handout", "--course", course, "--out", tmp_path / "h", check=False)
     assert "lab.example(" in refused.stderr and not (tmp_path / "h").exists()
@@ -143,6 +145,11 @@ def test_fixed_cases_stay_secret_and_need_an_example(leafgrade, tmp_path):
     leafgrade("hints", "--out", tmp_path / "out")
     public = [tmp_path / "handout/SampleTest.py", *(tmp_path / "out/feedback").glob("*")]
     assert all("31, 17" not in text for text in [*said.values(), *(p.read_text() for p in public)])
+
+    only_the_example = 'return [Case("ordered", [2, 1])]  # '
+    change(course / "hidden_tests/own/topics.py", "return [", only_the_example)
+    refused = leafgrade("handout", "--course", course, "--out", tmp_path / "h", check=False)
+    assert "pasting the answers would pass" in refused.stderr
 
 
 WITH_DATA = '''
@@ -209,7 +216,8 @@ def test_public_data_is_readable_and_secret_data_is_not(leafgrade, tmp_path, san
     (handout / "data/kinds/all.txt").write_text("ox beast\n")
     assert "all.txt has been changed" in sample_test(handout, tmp_path / "changed", files["right"])
 
-    change(course / "hidden_tests/own/topics.py", '["owl"]).e', '["ox", "owl", "bee", "yak"]).e')
+    graded_input = '["ox", "owl", "bee", "yak"])'
+    change(course / "hidden_tests/own/topics.py", '["owl"]).expecting(["bird"])', graded_input)
     refused = leafgrade("handout", "--course", course, "--out", tmp_path / "h", check=False)
     assert "would give its answer away" in refused.stderr
 

@@ -388,7 +388,7 @@ def test_a_cause_that_the_mend_contradicts_is_dropped(leafgrade, own_course, tmp
     reference.write_text(f"{text}\n\n{root}")
     with (own_course / "hidden_tests/points/topics.py").open("a") as topics:
         topics.write(
-            'lab.example("far", Case(probes.distance, p=[0, 0], q=[3, 4]), topic="distances")\n'
+            'lab.example("far", Case("distance", [0, 0], [3, 4]), topic="distances")\n'
             'lab.mistake("no-root", "It takes no root", "", edits={"x**0.5": "x"}, examples="far")'
         )
     right = without_markers(reference.read_text())
@@ -404,7 +404,7 @@ def test_a_cause_that_the_mend_contradicts_is_dropped(leafgrade, own_course, tmp
 
 def test_fixed_cases_are_all_graded_so_none_is_searched(leafgrade, own_course, tmp_path):
     topics = own_course / "hidden_tests/points/topics.py"
-    drawn = "p=draw.array([size]).tolist(), q=draw.array([size]).tolist()"
+    drawn = "draw.array([size]).tolist(), draw.array([size]).tolist()"
     topics.write_text(edited(topics.read_text(), {drawn: "p=[0, 0], q=[3, 4]"}))
     wrong = edited(
         without_markers((own_course / "reference/points.py").read_text()), {"x - y": "x"}

@@ -89,7 +89,7 @@ def judge():
 def example_for(reply, runner, examples):
     run = ExampleRun(examples.cases.outcomes(reply), set(), reply.printed, {})
     code, verdicts = StudentCode.of(b""), {"addition": "wrong"}
-    return examples.diagnosis(runner, code, frozenset(), run, verdicts).example
+    return examples.diagnosis(runner, code, frozenset(), run, verdicts, measured=()).example
 
 
 @QUICK

@@ -159,7 +159,10 @@ def grad_padded_max_pool(draw):
     ties="Of equal maxima in a window, the first in reading order gets all of the gradient.",
 )
 def ties(draw):
-    """Tied maxima."""
+    """Tied maxima.
+
+    A window can hold its maximum more than once.
+    """
     return drawn_call(draw, "max_pool_grad", TIED_POOLS, draw.each([tied, tied, tied, constant]))
 
 

@@ -2,18 +2,14 @@
 
 from pathlib import Path
 
+from leafgrade.audit.fit_to_publish import passed_by_the_skeleton, sample_problems, unstated_rules
 from leafgrade.course.author_errors import blaming
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.course.sample_test_script import sample_test_script
 from leafgrade.course.skeleton import without_markers
 from leafgrade.errors import UserError
 from leafgrade.grading.runner import Runner
-from leafgrade.grading.samples import (
-    cases_json,
-    passed_by_the_skeleton,
-    sample_problems,
-    sample_tests,
-)
+from leafgrade.grading.samples import cases_json, sample_tests
 from leafgrade.reports.handout import handout_page
 from leafgrade.sandbox.choice import Choice
 
@@ -38,7 +34,9 @@ def _files(lab: LoadedLab) -> dict[str, bytes]:
     with blaming(lab.files.handout, lab.files.course):
         text = lab.files.handout.read_text("utf-8-sig")
     for problem in sample_problems(lab):
-        raise UserError(f"{lab.files.topics}: {problem}")
+        raise UserError(f"{lab.files.topics}: {problem}.")
+    for problem in unstated_rules(lab, text):
+        raise UserError(problem)
     with Runner(
         lab, lab.info.rules, Choice.for_own_files().sandbox(lab.declared.packages)
     ) as runner:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from leafgrade.audit.check import Check
 from leafgrade.audit.failing_cases import failing_input, first_failed
+from leafgrade.audit.fit_to_publish import passed_by_the_skeleton, sample_problems, unstated_rules
 from leafgrade.audit.mutant_checks import causes_of_mutants, mutants_lose_marks, seeds_survived
 from leafgrade.audit.mutants import mutants_of
 from leafgrade.audit.real_files import real_files
@@ -14,12 +15,7 @@ from leafgrade.grading.answers import with_floats
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.pool import Pool
 from leafgrade.grading.runner import Runner
-from leafgrade.grading.samples import (
-    GIVEN_CODE,
-    passed_by_the_skeleton,
-    sample_problems,
-    sample_tests,
-)
+from leafgrade.grading.samples import GIVEN_CODE, sample_tests
 from leafgrade.model import NOT_WRITTEN, Result
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.replies import Reply
@@ -85,19 +81,15 @@ class Audit:
     def _documented(self) -> Check:
         path = self._lab.files.handout
         text = path.read_text("utf-8-sig") if path.exists() else ""
-        problems = list(sample_problems(self._lab))
+        problems = [*sample_problems(self._lab), *unstated_rules(self._lab, text)]
         for topic in self._lab.declared.topics.values():
             title, points = topic.info.title, topic.info.points
             if not any(title in line and _holds(line, points) for line in text.splitlines()):
                 problems.append(f"{path} needs a line with {title!r} and its {points:g} points")
-            if _words(topic.ties) not in _words(text):
-                problems.append(f"{path} must state the rule for ties: {topic.ties}")
-        problems += [
-            f"{path} must say that {name} is forbidden"
-            for name in self._lab.declared.allowed.forbidden
-            if name.rpartition(".")[2] not in _words(text).split()
-        ]
-        return Check("every topic is in the handout and the sample test", problems)
+        named = {name.partition(".")[0] for name in self._lab.declared.packages}
+        others = [name for name in self._lab.declared.allowed.dependencies if name not in named]
+        details = [f"students may also import: {', '.join(others)}"] if others else []
+        return Check("every topic is in the handout and the sample test", problems, details=details)
 
     def _zeros_fail(self) -> Check:
         problems = []
@@ -134,7 +126,7 @@ class Audit:
                 where = failing_input(runner, code, examiner.topics[topic])
                 yield f"loses {topic} on seed {seed}: {where}"
         if failed := first_failed(runner, code, self._sample_sets):
-            yield f"fails the sample test: {failing_input(runner, code, failed)}"
+            yield f"fails the sample test: {failing_input(runner, code, failed.cases)}"
 
     def _is_blank(self, runner: Runner, _: str, code: StudentCode) -> Iterator[str]:
         for seed, examiner in self._examiners.items():
@@ -154,7 +146,7 @@ class Audit:
         if in_samples and not seeds:
             return
         failed = in_samples or first_failed(runner, code, self._graded)
-        where = f", but {failing_input(runner, code, failed)}" if failed else ""
+        where = f", but {failing_input(runner, code, failed.cases)}" if failed else ""
         if not failed:
             yield "gets full marks and passes the sample test: no case of any topic shows it"
         elif seeds:
@@ -181,11 +173,6 @@ class Audit:
                 if instead
                 else f"shows on none of its examples{own}"
             )
-
-
-def _words(text: str) -> str:
-    """Without Markdown's marks and line breaks."""
-    return " ".join(re.findall(r"\w+", text))
 
 
 def _holds(line: str, points: float) -> bool:

@@ -1,17 +1,24 @@
 """Finds where a file goes wrong, so that each complaint can come with an input."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from leafgrade.authoring.evidence import Outcome
 from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.tries import last_concessions, last_outcomes, run_tries
+from leafgrade.model import Verdict
 from leafgrade.runtime.student_code import StudentCode
 
 LONGEST_VALUE = 200  # characters
 
 
-def first_failed(runner: Runner, code: StudentCode, sets: Sequence[CaseSet]) -> CaseSet | None:
+class Failed(NamedTuple):
+    cases: CaseSet
+    verdict: Verdict
+
+
+def first_failed(runner: Runner, code: StudentCode, sets: Sequence[CaseSet]) -> Failed | None:
     """Stops at the first set that fails for good, as most wrong files fail an early one."""
     with runner.session(code) as session:
         replies = session.run([cases.batch for cases in sets])
@@ -19,8 +26,8 @@ def first_failed(runner: Runner, code: StudentCode, sets: Sequence[CaseSet]) -> 
         first = next(failed, None)
     if first is None:
         return None
-    if any(last_outcomes(run_tries(runner, code, {"first": sets[first]})).values()):
-        return sets[first]
+    if crash := last_outcomes(run_tries(runner, code, {"first": sets[first]}))["first"]:
+        return Failed(sets[first], crash.verdict)
     return first_failed(runner, code, sets[first + 1 :])
 
 
@@ -39,7 +46,8 @@ def failing_input(runner: Runner, code: StudentCode, cases: CaseSet) -> str:
 def failure_text(cases: CaseSet, place: int, outcome: Outcome) -> str:
     call = cases.cases[place].brief
     if outcome.crash:
-        return f"{call} ends with {outcome.crash.message}"
+        is_an_error = outcome.crash.verdict == "error"
+        return f"{call} {f'raises {outcome.crash.message}' if is_an_error else 'hits a limit'}"
     (name, expected, got), *_ = cases.markings[place].differences(outcome.got, outcome.expected)
     part = "" if name == "result" else f"{name} "
     return f"{call} gives {part}{_in_one_line(got)}, and not {_in_one_line(expected)}"

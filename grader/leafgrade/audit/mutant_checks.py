@@ -12,12 +12,23 @@ from leafgrade.grading.pool import Pool
 from leafgrade.grading.runner import Runner
 from leafgrade.runtime.student_code import StudentCode
 
+MENDS = (
+    "Give the topic more cases, or draw such inputs more often. If an answer above is right too, "
+    "write a judge."
+)
+
 
 def seeds_survived(
     runner: Runner, code: StudentCode, examiners: Mapping[int, Examiner]
 ) -> list[int]:
-    by_seed = examiners.items()
-    return [s for s, it in by_seed if not first_failed(runner, code, list(it.topics.values()))]
+    survived = []
+    for seed, examiner in examiners.items():
+        failed = first_failed(runner, code, list(examiner.topics.values()))
+        if not failed:
+            survived.append(seed)
+        elif failed.verdict == "out-of-time":
+            break  # each further seed would wait out the limit again
+    return survived
 
 
 def mutants_lose_marks(
@@ -29,22 +40,22 @@ def mutants_lose_marks(
     def why_wrong(runner: Runner, mutant: Mutant) -> str:
         code = StudentCode.of(mutant.source.encode())
         failed = first_failed(runner, code, exact)
-        return failing_input(runner, code, failed) if failed else ""
+        return failing_input(runner, code, failed.cases) if failed else ""
 
     survivors = {mutant: seeds for mutant, seeds in pool.each(survived, mutants) if seeds}
     # A change that moves a figure a little is only another model, and not a wrong one.
     exact: list[CaseSet] = [it for it in wider.sets() if not it.measure] if survivors else []
     reasons = dict(pool.each(why_wrong, survivors))
     in_order = sorted(survivors, key=lambda mutant: (mutant.line, mutant.change))
-    return Check(
-        f"{len(mutants)} mutations of the reference lose marks, or are not seen to be wrong",
-        [
-            f"{it.change} gets full marks on seed {survivors[it][0]}, but {reasons[it]}"
-            for it in in_order
-            if reasons[it]
-        ],
-        details=[f"no input was found against {it.change}" for it in in_order if not reasons[it]],
-    )
+    claim = f"every mutation that is seen to be wrong loses marks ({len(mutants)} were tried)"
+    problems = [
+        f"{it.change} gets full marks on seed {survivors[it][0]}, but {reasons[it]}"
+        for it in in_order
+        if reasons[it]
+    ]
+    if problems:
+        return Check(claim, problems, details=[MENDS])
+    return Check(claim, details=[f"no input was found against {it.change}" for it in in_order])
 
 
 def causes_of_mutants(pool: Pool, mutants: Sequence[Mutant], examiner: Examiner) -> Check:

@@ -65,7 +65,8 @@ def mutants_of(reference: str) -> list[Mutant]:
                 if variant == ast.unparse(node):
                     continue
                 text = f"({variant})" if isinstance(node, ast.expr) else variant
-                change = f"line {node.lineno}: {ast.unparse(node)} -> {variant}"
+                place = f"line {node.lineno}, column {node.col_offset + 1}"
+                change = f"{place}: {ast.unparse(node)} -> {variant}"
                 mutants[spliced(reference, node, text)] = change, node.lineno
     return [Mutant(change, source, line) for source, (change, line) in mutants.items()]
 

@@ -19,8 +19,8 @@ from leafgrade.runtime.student_code import StudentCode
 MOSTLY = 2 / 3
 FEWEST_CASES = 4
 MENDS = (
-    "Accept every right answer with a judge, or draw no ties, or state the rule with "
-    '@lab.topic(..., ties="...")'
+    'Accept every right answer with a judge, or state the rule with @lab.topic(..., ties="..."), '
+    "or draw no ties. Drawn examples have whole numbers, so give the topic one of your own"
 )
 ROUNDING_MENDS = "No rule can settle that: accept every right answer with a judge, or draw no ties"
 

@@ -112,7 +112,10 @@ class Lab:
     def example(self, name: str, case: Case, topic: str | None = None, hint: str = "") -> None:
         """A small ungraded case. With a topic it is shown in feedback and in the sample test."""
         if topic is not None and topic not in self.topics:
-            raise ValueError(f"example {name!r} names the topic {topic!r}, which is not declared")
+            raise ValueError(
+                f"example {name!r} names the topic {topic!r}, which is not declared "
+                f"above it. Those are: {', '.join(self.topics)}"
+            )
         self.examples[_unused(name, self.examples)] = Example(name, case, topic, hint)
 
     def sample(self, name: str, case: Case, hint: str) -> None:
@@ -143,8 +146,10 @@ class Lab:
         `edits` change, or in those of `also_in`, such as "grad_*".
         """
         examples = _names(examples)
-        if bool(examples) == bool(sign) or id.split() != [id]:
-            raise ValueError(f"mistake {id!r} needs an id with no spaces, and examples or a sign")
+        if id.split() != [id]:
+            raise ValueError(f"mistake {id!r} needs an id with no spaces")
+        if bool(examples) == bool(sign):
+            raise ValueError(f"mistake {id} needs either examples=[...] that show it, or a sign")
         for name in examples:
             if name not in self.examples or not self.examples[name].topic:
                 raise ValueError(f"mistake {id} names {name!r}, which is no example with a topic")
@@ -161,7 +166,8 @@ def _forbiddable(name: str) -> str:
     if not (callable(thing) or isinstance(thing, ModuleType)):
         raise ValueError(
             f"cannot forbid {name!r}: give the whole name of a function, method, class or module "
-            "that is installed, such as sorted, list.sort, numpy.argsort or heapq"
+            "that is installed, such as sorted, list.sort, numpy.argsort or heapq. A package "
+            "that the lab does not list is refused anyway"
         )
     return name
 

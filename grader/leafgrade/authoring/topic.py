@@ -25,6 +25,7 @@ class Topic:
     returns: tuple[str, ...]
     measure: Measure | None
     ties: str
+    hint: str  # for a sample test that fails
 
 
 def topic_of(
@@ -39,19 +40,25 @@ def topic_of(
     title, _, rest = (inspect.getdoc(function) or "").partition("\n")
     if not title:
         raise ValueError(f"topic {name} needs a docstring: it is the title students read")
+    title, own_rule = title.rstrip("."), " ".join(rest.split())
+    steps = _steps_in_words(measure, points) if measure else ""
     must_return = f"The result's type is {' of '.join(returns)}." if returns else ""
-    rule = " ".join([rest, ties, must_return, _steps_in_words(measure) if measure else ""])
-    info = TopicInfo(name, title.rstrip("."), " ".join(rule.split()) or title, points)
+    # Without the author's own words, a rule for ties would seem to be why any case fails.
+    hint = " ".join(filter(None, [own_rule, own_rule and ties, steps]))
+    rule = " ".join(filter(None, [own_rule, ties, must_return, steps]))
+    info = TopicInfo(name, title, rule if hint else f"{title}. {rule}".strip(), points)
     if inspect.signature(function).parameters:
         count = cases or (1 if measure else DRAWN_CASES)
-        return Topic(info, function, count, False, returns, measure, ties)
+        return Topic(info, function, count, False, returns, measure, ties, hint)
     made = function()
     fixed = [made] if isinstance(made, Case) else list(made or ())
     if not fixed or cases:
         raise ValueError(
             f"topic {name} takes no `draw`: have it return its cases, and give no number"
         )
-    return Topic(info, lambda draw: draw.each(fixed), len(fixed), True, returns, measure, ties)
+    return Topic(
+        info, lambda draw: draw.each(fixed), len(fixed), True, returns, measure, ties, hint
+    )
 
 
 def type_names(required: Any) -> tuple[str, ...]:
@@ -88,10 +95,10 @@ def measure_of(
     return Measure(function.__name__, shares, lower_is_better=bool(at_most))
 
 
-def _steps_in_words(measure: Measure) -> str:
-    """In shares, since a TA's settings can change the points."""
+def _steps_in_words(measure: Measure, points: float) -> str:
+    """As fractions, since a TA's settings can change the points."""
     lower = "".join(
-        f"; {measure.goal(step)} earns {100 * share:.3g}%"
+        f"; {measure.goal(step)} earns {share * points:g}/{points:g} of them"
         for step, (_, share) in enumerate(measure.steps)
         if step
     )

@@ -1,6 +1,7 @@
 """Joins a case, as its author wrote it, with what it calls and with its topic's rules."""
 
 import ast
+import re
 from itertools import takewhile
 
 from leafgrade.authoring.case import Case
@@ -13,6 +14,17 @@ class Binder:
     def __init__(self, skeleton: str, probes: Probes) -> None:
         self._probes = probes
         self._functions = {name: f for name, f in functions_of(skeleton).items() if "." not in name}
+
+    def check_judges(self) -> None:
+        """One whose name is misspelt would never be asked, and right answers would lose marks."""
+        known = {*self._functions, *vars(self._probes.module)}
+        for name in re.findall(r"(?m)^def judge_(\w+)", self._probes.source):
+            is_a_helper = len(re.findall(rf"\bjudge_{name}\b", self._probes.source)) > 1
+            if name not in known and not is_a_helper:
+                raise NameError(
+                    f"judge_{name} judges nothing, as there is no probe or function {name}. "
+                    f"The skeleton's functions are: {', '.join(self._functions) or 'none'}"
+                )
 
     def bound(self, case: object, topic: Topic | None) -> Case:
         if not isinstance(case, Case):

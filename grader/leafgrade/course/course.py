@@ -50,7 +50,8 @@ class Course:
         name = name or self.default_lab() or DEFAULT_LAB
         if name not in names:
             raise UserError(
-                f"There is no lab {name!r}. Choose with --lab from: {', '.join(names)}."
+                f"There is no lab {name!r}. Choose with --lab from: {', '.join(names)}. "
+                "For a lab of your own, give its --course."
             )
         return name
 

@@ -43,6 +43,8 @@ class LoadedLab:
             self.places = Places(self.reference)
             skeleton = skeleton_of(self.reference)
         self._binder = Binder(skeleton, probes)
+        with blaming(files.probes, files.course):
+            self._binder.check_judges()
         with blaming(files.topics, files.course):
             self._check_measures()
             bound = self._binder.bound
@@ -140,6 +142,7 @@ class LoadedLab:
     @cached_property
     def examples(self) -> list[Example]:
         """The author's, and a few drawn for each topic that has none; smallest first."""
+        self._refuse_to_show_secrets()
         examples = list(self._own_examples)
         covered = {example.topic for example in examples}
         for topic in [topic for topic in self.declared.topics if topic not in covered]:
@@ -147,6 +150,21 @@ class LoadedLab:
             cases = self.public_cases(topic, "examples", count, whole=True)[:DRAWN_EXAMPLES]
             examples += [Example(f"{topic} {n}", case, topic) for n, case in enumerate(cases, 1)]
         return sorted(examples, key=lambda example: example.case.size)
+
+    def _refuse_to_show_secrets(self) -> None:
+        """Even without its truth, such a case would be shown with the reference's answer."""
+        graded = [
+            c for cases in self.hidden_cases(self.declared.rules.seed).values() for c in cases
+        ]
+        secret = {case.identity for case in graded if case.truth is not None}
+        shown = [one.case for one in self._own_examples] + [one.case for one in self.advisories]
+        for case in [*shown, *(case for _, case, _ in self.first_samples)]:
+            if case.identity in secret:
+                raise UserError(
+                    f"{self.files.topics}: {case.brief} is a graded case with a secret answer, "
+                    "and showing it would give its answer away. Give students other inputs, such "
+                    "as a practice file."
+                )
 
     def with_mistake(self, mistake: str) -> str:
         try:

@@ -10,7 +10,8 @@ def edited(reference: str, edits: Mapping[str, str]) -> str:
     for old, new in edits.items():
         if reference.count(old) != 1:
             raise ValueError(
-                f"{old!r} must stand once in the reference, not {reference.count(old)}"
+                f"{old!r} must stand once in the reference, letter for letter, "
+                f"and stands {reference.count(old)} times"
             )
         reference = reference.replace(old, new)
     return reference

@@ -16,7 +16,7 @@ from leafgrade.grading.runner import Runner
 from leafgrade.model import Crash
 from leafgrade.runtime.calls import has_wrong_type
 from leafgrade.runtime.comparison import shown
-from leafgrade.runtime.second_tries import SCRATCH_CODE
+from leafgrade.runtime.second_tries import FILE_ERRORS, SCRATCH_CODE
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.session import Session
 
@@ -55,7 +55,11 @@ def answer_in(session: Session, runner: Runner, case_sets: Sequence[CaseSet]) ->
             case = case_set.cases[place]
             in_a_probe = not crash.line and case.call.positional is None
             path = files.probes if in_a_probe else files.reference
-            raise UserError(f"{path}: {case.brief} fails on the reference: {_told(crash)}")
+            advice = f". Code can open only the files in {files.data}, as data/NAME"
+            raise UserError(
+                f"{path}: {case.brief} fails on the reference: {_told(crash)}"
+                + (advice if FILE_ERRORS.match(crash.message) else "")
+            )
         truths = zip(case_set.cases, reply.values, strict=True)
         case_set.expected = [own if case.truth is None else case.truth for case, own in truths]
         for place, own in enumerate(reply.values):
@@ -86,7 +90,8 @@ def _check_answer(case_set: CaseSet, place: int, own: Any, files: LabFiles) -> N
         if (figure is not None and math.isfinite(figure)) or (said is None and not case.measure):
             return
         name = case.measure.name if case.measure else f"judge_{case.probe}"
-        path, why = files.probes, f"{name} returns {said!r} for it"
+        due = "a number" if case.measure else "None for a right answer"
+        path, why = files.probes, f"{name} returns {said!r} for it, and must return {due}"
     raise UserError(
         f"{path}: on the reference, {case.brief} gives {shown(own)}, which cannot be marked "
         f"right. {why}."

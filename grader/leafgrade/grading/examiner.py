@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from leafgrade.grading.answers import answer
 from leafgrade.grading.case_set import CaseSet
-from leafgrade.grading.examples import Diagnosis, Examples
-from leafgrade.grading.ruff_findings import undefined_name
+from leafgrade.grading.examples import Examples
+from leafgrade.grading.graded_errors import with_graded_errors
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.tries import (
     TryResult,
@@ -16,7 +16,7 @@ from leafgrade.grading.tries import (
     run_tries,
 )
 from leafgrade.grading.versions import version_needed
-from leafgrade.model import Crash, FailingExample, Result, Symptom, Verdict
+from leafgrade.model import FailingExample, Result, Verdict
 from leafgrade.runtime import advisories
 from leafgrade.runtime.student_code import StudentCode
 
@@ -52,15 +52,16 @@ class Examiner:
         diagnosis = self._examples.diagnosis(
             runner, code, best.concessions, best.examples, verdicts, figures
         )
-        unshown = _name_error(code, outcomes, diagnosis)
         notes = [*best.loaded.advisories, *_concession_notes(made[0], best, code)]
+        if any(outcomes.values()):
+            notes += advisories.for_shared_defaults(code)
         return replace(
             result,
             verdicts=verdicts,
             figures=figures,
             causes=diagnosis.causes,
             example=diagnosis.example,
-            symptoms=(*diagnosis.symptoms, *unshown),
+            symptoms=with_graded_errors(diagnosis, outcomes, code),
             advisories=(*notes, *diagnosis.advisories),
             wrong_outputs=diagnosis.wrong_outputs,
         )
@@ -80,22 +81,6 @@ class Examiner:
         made = run_tries(runner, code, {topic: self.topics[topic]})
         with runner.session(code, last_concessions(made, topic)) as session:
             return self.topics[topic].first_failure(session)
-
-
-def _name_error(
-    code: StudentCode, outcomes: dict[str, Crash | None], diagnosis: Diagnosis
-) -> list[Symptom]:
-    """One that only graded cases reach. Its line and words come from reading the file alone."""
-    told = {topic for cause in diagnosis.causes for topic in cause.topics}
-    told.update(topic for symptom in diagnosis.symptoms for topic in symptom.topics)
-    topics = tuple(
-        topic
-        for topic, crash in outcomes.items()
-        if crash and crash.message.startswith("NameError") and topic not in told
-    )
-    crash = undefined_name(code) if topics else None
-    title = "A name that is defined nowhere"
-    return [Symptom(topics, FailingExample(title, "", crash=crash))] if crash else []
 
 
 def _examples_passed(one_try: TryResult) -> tuple[int, int]:

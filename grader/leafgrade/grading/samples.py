@@ -43,7 +43,7 @@ def sample_tests(runner: Runner) -> list[SampleTest]:
 def _planned(lab: LoadedLab) -> list[tuple[str, float, list[tuple[Case, str]]]]:
     plan = [(name, 0.0, [(case, hint)]) for name, case, hint in lab.first_samples]
     for name, topic in lab.declared.topics.items():
-        rule = topic.info.rule
+        rule = topic.hint
         cases = [(e.case, e.hint or rule) for e in lab.examples if e.topic == name]
         if not (topic.measure and cases):  # each of those can take the topic's whole time
             drawn = lab.public_cases(name, "sample", topic.cases, False)
@@ -51,31 +51,6 @@ def _planned(lab: LoadedLab) -> list[tuple[str, float, list[tuple[Case, str]]]]:
         plan.append((topic.info.title, topic.info.points, cases))
     given = [(note.case, note.text) for note in lab.advisories if note.given]
     return [*plan, (GIVEN_CODE, 0.0, given)]
-
-
-def sample_problems(lab: LoadedLab) -> Iterator[str]:
-    """Why the samples are not fit to go out to students."""
-    for name, topic in lab.declared.topics.items():
-        if not any(example.topic == name for example in lab.examples):
-            why = "fixed" if topic.is_fixed else "all graded or secret"
-            yield (
-                f"topic {name} has no sample, as its cases are {why}. Give students one that is "
-                f'not graded: lab.example("a name", Case(...), topic="{name}")'
-            )
-    for example in lab.examples:
-        if example.case.truth is not None and lab.is_graded(example.case):
-            yield f"the example {example.name!r} is a graded case, and would give its answer away"
-
-
-def passed_by_the_skeleton(runner: Runner, tests: list[SampleTest]) -> Iterator[str]:
-    """Such a test tells a student that work which they have not begun is right."""
-    own = {str(place): test for place, test in enumerate(tests) if test.name != GIVEN_CODE}
-    skeleton = StudentCode.of(runner.lab.info.skeleton.encode())
-    made = run_tries(runner, skeleton, {key: test.cases for key, test in own.items()})
-    for key, crash in last_outcomes(made).items():
-        if not crash:
-            test = own[key]
-            yield f"passes the sample test {test.name!r}, as in {test.cases.cases[0].brief}"
 
 
 def cases_json(lab: LoadedLab, tests: list[SampleTest]) -> str:

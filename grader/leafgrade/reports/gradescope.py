@@ -100,7 +100,8 @@ def _sample(number: int, sample: SampleResult, code: StudentCode) -> Json:
         "skipped": "Not run, as an earlier sample ran out of time.",
     }[sample.outcome]
     if sample.example:
-        output = f"{example_text(sample.example, code)}\n\nHint: {sample.hint}"
+        output = example_text(sample.example, code)
+        output += f"\n\nHint: {sample.hint}" if sample.hint else ""
     return _test(f"Sample {number}: {sample.name}", sample.outcome == "passed", output, "visible")
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from leafgrade.runtime.failures import Failure
 from leafgrade.runtime.second_tries import (
     CUT_SHORT,
@@ -15,10 +17,23 @@ from leafgrade.runtime.student_code import StudentCode
 PRINTS = "Your file prints. That costs nothing, but please remove debug prints."
 FOR_CONCESSION = {
     OTHER_VERSIONS: "Your file leans on another version of numpy or Python.",
-    OWN_FOLDERS: "Your file uses a folder that exists only on your own machine.",
+    OWN_FOLDERS: "Your file uses a path that exists only on your own machine.",
     CUT_SHORT: "Code at the top level of your file takes so long that it was cut short.",
     NO_PRINTS: "Your file prints or logs so much that it had to be run without doing so.",
 }
+SHARED_DEFAULT = re.compile(rb"def [^\n]{0,300}?= ?(\[\]|\{\}|(set|list|dict)\(\))[,)]")
+
+
+def for_shared_defaults(code: StudentCode) -> list[str]:
+    """For a file that fails a test. Its example would not show this when it is run alone."""
+    found = SHARED_DEFAULT.search(code.text)
+    if not found:
+        return []
+    place = code.place(code.text.count(b"\n", 0, found.start()) + 1, capital=True)
+    return [
+        f"{place} has a default value that all calls share. If the function changes it, a case "
+        "can pass by itself and still fail after another."
+    ]
 
 
 def for_scratch_code(line: int, code: StudentCode) -> str:

@@ -60,7 +60,8 @@ def differences(got: Any, expected: Any, tolerance: Tolerance) -> list[tuple[str
 
 def _difference(name: str, right: Any, mine: Any, tolerance: Tolerance) -> tuple[str, str, str]:
     """An array is narrowed to its first wrong slice if it is too large, or would look right."""
-    if None not in (_shape(right), _shape(mine)) and _shape(right) != _shape(mine):
+    is_array = None not in (_shape(right), _shape(mine)) and not _is_short_list_of_ints(right)
+    if is_array and _shape(right) != _shape(mine):
         return name, _shape_first(right), _shape_first(mine)
     texts = shown(right), shown(mine)
     look_alike = texts[0] == texts[1]
@@ -71,6 +72,11 @@ def _difference(name: str, right: Any, mine: Any, tolerance: Tolerance) -> tuple
     if look_alike and type(right) is float:
         return name, repr(right), repr(mine)
     return (name, *texts)
+
+
+def _is_short_list_of_ints(value: Any) -> bool:
+    """Such as a path, which nobody thinks of as an array."""
+    return type(value) is list and len(value) <= MOST_NUMBERS and {*map(type, value)} <= {int}
 
 
 def _shape_first(value: Any) -> str:
@@ -106,7 +112,7 @@ def shown(value: Any) -> str:
         width = max(len(cell) for row in cells for cell in row)
         rows = ("[" + ", ".join(cell.rjust(width) for cell in row) + "]" for row in cells)
         return "[" + ",\n ".join(rows) + "]"
-    if array.ndim == 1 and 0 < len(value) <= MOST_NUMBERS and {*map(type, value)} == {int}:
+    if _is_short_list_of_ints(value):
         return str(value)
     # Rounding errors are best shown as 0, unless all the numbers are tiny.
     has_large = not array.size or not np.abs(array).max() < 1e-3

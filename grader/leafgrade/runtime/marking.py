@@ -12,8 +12,6 @@ from leafgrade.runtime.calls import has_wrong_type
 from leafgrade.runtime.comparison import Tolerance, agrees, differences, shown
 from leafgrade.runtime.measures import Measure
 
-AS_THE_HANDOUT_SAYS = "values of the kind and shape that the handout describes"
-
 
 class Marking:
     def __init__(
@@ -52,7 +50,7 @@ class Marking:
             return [] if wanted is None else [("result", wanted, shown(got))]
         figure = self._measure.figure([self.figure(got, expected)])
         if figure is None:
-            return [("result", AS_THE_HANDOUT_SAYS, shown(got))]
+            return [("result", self._what_is_due(expected), shown(got))]
         is_full = self._measure.share(figure) == 1
         return [] if is_full else [(self._measure.title, self._measure.goal(), f"{figure:g}")]
 
@@ -70,14 +68,30 @@ class Marking:
         _, *parameters = inspect.signature(self._function).parameters.values()
         known = {"expected": expected, **self._inputs}
         wanted = {p.name: known[p.name] for p in parameters if p.name in known}
+        absent = [p.name for p in parameters if p.name not in known and _is_required(p)]
+        if absent:
+            names = ", ".join(known)
+            raise TypeError(
+                f"{self._function.__name__} takes {absent[0]}, but can take only {names}"
+            )
         if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
             wanted.update(self._inputs)
         # A copy, as the same inputs serve for the next student.
         return self._function(got, **pickle.loads(pickle.dumps(wanted)))
 
+    def _what_is_due(self, expected: Any) -> str:
+        if self.needs_expected:
+            return f"a result of this kind and length: {shown(expected)}"
+        return "values of the kind and shape that the handout describes"
+
     def _complaint(self, got: Any, expected: Any) -> str | None:
         try:
             wanted = self.apply(got, expected)
         except Exception:
-            return AS_THE_HANDOUT_SAYS
+            return self._what_is_due(expected)
         return None if wanted is None else str(wanted)
+
+
+def _is_required(parameter: inspect.Parameter) -> bool:
+    is_starred = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+    return parameter.default is parameter.empty and not is_starred

@@ -80,6 +80,8 @@ class SampleRun:
         if last.failure and (last.failure == first.failure or (first.loaded and not last.loaded)):
             concessions, last = tries[0]
         self._notes += last.notes
+        if last.failure:
+            self._notes += advisories.for_shared_defaults(self._code)
         if not last.failure and first.failure:
             self._notes += advisories.for_concessions(concessions, first.failure.line, self._code)
         return last
@@ -146,7 +148,7 @@ def _figure_text(test: dict[str, Any], outcome: Outcome) -> str:
     earned = test["points"] - _points_lost(test, outcome)
     return (
         f"The {Measure(*test['measure']).title} is {outcome.figure:g}, "
-        f"which would earn {earned:g} of {test['points']:g} points."
+        f"which would earn {earned:g} of {test['points']:g} points. Grading uses other data."
     )
 
 

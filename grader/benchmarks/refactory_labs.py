@@ -26,7 +26,7 @@ HEADING = """
 from leafgrade.authoring import Case, Lab
 from . import probes
 
-lab = Lab("A task of the Refactory set", forbid=FORBIDDEN)
+lab = Lab("A task of the Refactory set")
 
 def topic(function, cases=40):
     def declare(arguments):
@@ -36,7 +36,6 @@ def topic(function, cases=40):
         lab.topic(points=10, cases=cases)(make_case)
     return declare
 """
-FORBIDDEN = dict.fromkeys([4, 5], ("sorted", "list.sort"))  # as in the course
 TOPICS = {
     1: """
 @topic("search", cases=60)
@@ -83,9 +82,7 @@ class Task:
         files = {
             f"reference/{name}.py": "\n\n".join(map(_marked, ast.parse(source).body)),
             f"sample_tests/{name}/probes.py": PROBES,
-            f"hidden_tests/{name}/topics.py": f"FORBIDDEN = {FORBIDDEN.get(number, [])}"
-            + HEADING
-            + TOPICS[number],
+            f"hidden_tests/{name}/topics.py": HEADING + TOPICS[number],
         }
         for path, text in files.items():
             (course / path).parent.mkdir(parents=True, exist_ok=True)

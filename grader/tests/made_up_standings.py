@@ -20,6 +20,7 @@ from leafgrade.model import (
 )
 from leafgrade.notes import Note
 from leafgrade.reports.files import OutputFiles, class_report
+from leafgrade.reports.similar import SimilarReport
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.similar_model import SimilarFile, SimilarGroup
 
@@ -110,7 +111,8 @@ def files_of(standings, source=SOURCE):
         return StudentCode.of(source)
 
     files = OutputFiles().of(standings, standings.rows, code_of)
-    return dict([*files, class_report(standings, code_of)])
+    similar = SimilarReport(standings.similar, None, {})
+    return dict([*files, class_report(standings, code_of, similar)])
 
 
 def class_of(size):

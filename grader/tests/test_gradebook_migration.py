@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import re
 import shutil
@@ -15,6 +16,8 @@ from contextlib import closing
 import pytest
 from made_up_downloads import BLANK, FOUR, ONE, RIGHT, ROOT, THREE, TWO, WRONG, Assignment, moodle
 from submissions import in_method, notebook
+
+from leafgrade.gradebook.store import Gradebook
 
 FIRST_RELEASE = "ad9f8f2"
 FIVE, SIX, SEVEN, EIGHT, NINE = (f"PES1UG19CS{n}" for n in (555, 666, 777, 888, 999))
@@ -128,6 +131,29 @@ def test_it_opens_with_every_row_decision_and_file(leafgrade, out):
     assert "changed since" not in (out / "marks.csv").read_text()
     said = leafgrade("override", FIVE, "--undo", "--reason", "a slip", "--out", out).stdout
     assert f"{FIVE}: 0 (missing) -> 100" in said
+
+
+def test_its_groups_of_similar_files_are_kept(leafgrade, out):
+    with closing(sqlite3.connect(out / "gradebook.sqlite")) as database:
+        (stored,) = database.execute("SELECT json FROM facts WHERE name = 'similar'").fetchone()
+    leafgrade("explain", ONE, "--out", out)
+    with Gradebook.read(out) as book:
+        groups = book.similar()
+    assert groups and [
+        ([[file.srn, list(file.lines)] for file in group.files], list(group.evidence))
+        for group in groups
+    ] == [
+        ([[file["srn"], file["lines"]] for file in group["files"]], group["evidence"])
+        for group in json.loads(stored)
+    ]
+
+
+def test_comparing_against_it_leaves_it_in_its_old_format(leafgrade, out, week):
+    before = {path: path.read_bytes() for path in out.rglob("*") if path.is_file()}
+    week.out = week.folder / "this-year"
+    week.take("class", {"PES1UG20CS001.py": RIGHT})
+    assert f"{out}/{ONE}" in leafgrade("similar", "--out", week.out, "--against", out).stdout
+    assert {path: path.read_bytes() for path in out.rglob("*") if path.is_file()} == before
 
 
 def test_the_first_regrade_lists_the_marks_that_move(leafgrade, out):

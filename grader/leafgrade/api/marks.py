@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from leafgrade.api.similar_state import SimilarState
 from leafgrade.errors import UserError
 from leafgrade.gradebook.database import Busy
 from leafgrade.gradebook.outputs import is_edited, remove_outputs, write_outputs
@@ -19,7 +20,6 @@ from leafgrade.model import Changes, Row, Standings
 from leafgrade.notes import Decision, Note
 from leafgrade.reports.files import OutputFiles, class_report, feedback_paths
 from leafgrade.reports.findings import NO_CODE
-from leafgrade.reports.similar import still_true
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.settings import Settings
 
@@ -38,9 +38,9 @@ class ClassMarks:
         self.everyone, self.settings = everyone, everyone.settings
         self.assignment = book.assignment
         # After an edit to the tolerance, say, no stored result holds until `grade` has run.
-        results = book.results() if self.settings.rules == book.assignment.rules else {}
-        self._rows = Rows(everyone, results, book.assignment.left_out)
-        self._similar, self._files = book.similar(), OutputFiles()
+        self.results = book.results() if self.settings.rules == book.assignment.rules else {}
+        self._rows = Rows(everyone, self.results, book.assignment.left_out)
+        self.similar, self._files = SimilarState(book), OutputFiles()
         self.standings = _standings(book, self.settings, [])
         self._stored = {row.srn: row for row in book.rows()}
         self._stored_hand_ins: dict[str, HandIn] | None = None
@@ -61,8 +61,16 @@ class ClassMarks:
         rows, ignored = self._rows.now()
         self.rows = {row.srn.upper(): row for row in rows}
         self.standings = replace(self.standings, rows=rows, ignored=ignored)
-        self.standings = replace(self.standings, similar=still_true(self._similar, self.standings))
-        self.is_published = False
+        self._follow_similar()
+
+    def read_similar(self, book: Gradebook) -> None:
+        """Takes in the groups that have just been saved."""
+        self.similar = SimilarState(book)
+        self._follow_similar()
+
+    def _follow_similar(self) -> None:
+        groups = self.similar.follow(self.standings, self.everyone)
+        self.standings, self.is_published = replace(self.standings, similar=groups), False
 
     def code_of(self, row: Row, digest: str) -> StudentCode:
         """Of one of the row's submissions."""
@@ -100,8 +108,12 @@ class ClassMarks:
         edited = write_outputs(book, files) + write_outputs(book, self._files.log(self.log))
         if rewrites_all or gone:
             self._remove_old_feedback(book, None if rewrites_all else gone)
+        self.similar.read_looks(book)
+        edited += write_outputs(book, self.similar.files_due())
+        self.similar.take_as_written()
         if with_report:
-            edited += write_outputs(book, [class_report(self.standings, book.code)])
+            report = class_report(self.standings, book.code, self.similar.report)
+            edited += write_outputs(book, [report])
         if changed or gone or not is_up_to_date(book):
             book.save_rows(changed, gone, self.settings.digest, len(self.log))
         self.take_as_published(book)
@@ -167,6 +179,14 @@ def catch_up(out: Path) -> Changes | None:
             with Gradebook.write(out, wait=False) as book:
                 changes = ClassMarks(book, whole_class(book, book.read_settings())).publish(book)
     return changes
+
+
+def caught_up(out: Path, changes: Changes) -> Changes:
+    """A command's own changes, joined with those of `catch_up`."""
+    if not (later := catch_up(out)):
+        return changes
+    moved, notices = changes.moved + later.moved, changes.notices + later.notices
+    return replace(later, moved=moved, notices=notices)
 
 
 @contextmanager

@@ -9,11 +9,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from leafgrade.api.marks import ClassMarks, is_up_to_date, whole_class
+from leafgrade.api.signature import account, now
 from leafgrade.errors import MachineFault
 from leafgrade.gradebook.database import Busy
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.model import Changes
 from leafgrade.notes import Decision, Note
+from leafgrade.similar_model import Look
 
 
 class Decided(NamedTuple):
@@ -41,8 +43,7 @@ class OpenFolder:
     def marks(self) -> Iterator[tuple[ClassMarks, list[Note]]]:
         """As they are now, with what staff should know of the writing of them."""
         with self._in_use():
-            is_written = self._marks.is_published and is_up_to_date(self._book)
-            notices = [] if is_written else self._publish().notices
+            notices = [] if self._is_written() else self._publish().notices
             yield self._marks, list(dict.fromkeys(self._edits_kept + notices))
 
     def decide(self, checked: Callable[[ClassMarks], list[Decision]]) -> Decided:
@@ -52,6 +53,17 @@ class OpenFolder:
                 self._refresh()
             self._marks.follow(decisions)
             return Decided(decisions, self._publish())
+
+    def mark_pairs(
+        self, pairs: Callable[[ClassMarks], list[tuple[str, str]]], as_seen: bool
+    ) -> None:
+        """Marks them as looked at, or takes the mark off. Each is a `pair_key`."""
+        with self._in_use():
+            keys, looks = pairs(self._marks), self._marks.similar.report.looks
+            new = (Look(*key, account(), now()) for key in keys if key not in looks)
+            self._book.save_looks(add=new if as_seen else (), remove=() if as_seen else keys)
+            self._marks.similar.read_looks(self._book)
+            self._publish()
 
     def write_report(self) -> None:
         with self._in_use(), suppress(Busy):
@@ -65,6 +77,10 @@ class OpenFolder:
         with self._turn, Gradebook.beside_writers(self.out) as self._book:
             self._refresh()
             yield
+
+    def _is_written(self) -> bool:
+        marks = self._marks
+        return marks.is_published and marks.similar.is_written and is_up_to_date(self._book)
 
     def _numbered(self, checked: Callable[[ClassMarks], list[Decision]]) -> list[Decision]:
         numbered = enumerate(checked(self._marks), len(self._marks.log) + 1)
@@ -80,6 +96,7 @@ class OpenFolder:
             if self._is_stale(has_lock):
                 self._load()
                 return
+            self._marks.similar.read_looks(self._book)
             if added := self._book.decisions(after=len(self._marks.log)):
                 self._marks.follow(added)
             if self._book.assignment != self._marks.assignment and is_up_to_date(self._book):
@@ -109,7 +126,7 @@ class OpenFolder:
         """Whoever holds the lock instead will write these marks: see `catch_up`."""
         changes = None
         try:
-            while not (self._marks.is_published and is_up_to_date(self._book)):
+            while not self._is_written():
                 published = self._publish_under_lock(with_report=not self._puts_off_report)
                 self._report_is_due = self._puts_off_report
                 self._edits_kept = published.notices or self._edits_kept

@@ -1,25 +1,47 @@
-"""Finds groups of files to look at, and adds them to the class report."""
+"""Finds groups of files to look at, and writes them to similar.csv and the class report."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from leafgrade.api.marks import ClassMarks, catch_up, whole_class
+from leafgrade.api.marks import ClassMarks, caught_up, whole_class
+from leafgrade.api.other_folders import other_classes
+from leafgrade.api.similar_files import FilesToCompare
 from leafgrade.course.course import Course
 from leafgrade.gradebook.store import Gradebook
-from leafgrade.gradebook.whole_class import Rows
+from leafgrade.intake.members import as_text
 from leafgrade.model import Changes
-from leafgrade.reports.similar import worded
-from leafgrade.similarity.groups import similar_groups
+from leafgrade.reports.similar import SimilarReport
+from leafgrade.reports.similar_evidence import worded
+from leafgrade.runtime.student_code import modules_imported
+from leafgrade.similar_model import Comparison
+from leafgrade.similarity.fingerprints import Reader
+from leafgrade.similarity.groups import Grouping
 
 
-def similar(out: Path) -> Changes:
+class Compared(NamedTuple):
+    changes: Changes
+    report: SimilarReport
+    left_out: list[str]  # folders that the run before named, and this one did not
+
+
+def similar(out: Path, against: Sequence[Path] = ()) -> Compared:
     with Gradebook.write(out) as book:
-        everyone, lab = whole_class(book, book.read_settings()), book.lab
-        rows, _ = Rows(everyone, book.results(), left_out=()).now()
-        book.save_submissions(everyone.hand_ins.values(), in_place_of=None)
-        # Kept with the submissions, so that the class report can show it beside a copy.
-        reference = book.add_content(Course(book.course).reference(lab.name).read_bytes())
-        book.save_contents()
-        groups = similar_groups(rows, lambda d: book.code(d).text, lab.skeleton.encode(), reference)
-        book.save_similar(list(map(worded, groups)))
-        changes = ClassMarks(book, everyone).publish(book)
-    return catch_up(out) or changes
+        course, skeleton = Course(book.course), book.lab.skeleton.encode()
+        earlier_labs = map(course.reference, sorted(modules_imported(skeleton)))
+        reader = Reader(skeleton, [path.read_bytes() for path in earlier_labs if path.is_file()])
+        marks = ClassMarks(book, whole_class(book, book.read_settings()))
+
+        files = FilesToCompare(reader, marks, course.reference(book.lab.name).read_bytes())
+        for path, classes in other_classes(against, book, marks.settings):
+            files.add_from_outside(path, classes)
+        groups = Grouping(files.works, files.reference, reader, files.source_of).groups()
+
+        before, named = book.comparison(), tuple(as_text(str(path)) for path in against)
+        files.keep_in(book, [file for group in groups for file in group.files])
+        comparison = Comparison(len(files.works), named, files.not_compared())
+        book.save_similar(list(map(worded, groups)), comparison)
+        marks.read_similar(book)
+        changes = marks.publish(book)
+    left_out = [folder for folder in before.against if folder not in named] if before else []
+    return Compared(caught_up(out, changes), marks.similar.report, left_out)

@@ -241,15 +241,29 @@ def semester(target: Path, **rest: Any) -> None:
     show(semester_summary(joined, target))
 
 
-@commands.command()
+@commands.command(options_metavar="[OPTIONS] [--against DIR...]")
 @out_option
-def similar(out: Path | None) -> None:
-    """List groups of files that look copied. It changes no mark."""
+@option(
+    "--against",
+    type=PATH,
+    multiple=True,
+    metavar="DIR...",
+    help="Compare with these too: output folders, or folders or zips of files. They are only read.",
+)
+@argument("more", type=PATH, nargs=-1, metavar="")  # Click gives an option just one value
+def similar(out: Path | None, against: tuple[Path, ...], more: tuple[Path, ...]) -> None:
+    """List groups of files that look copied, and write similar.csv. It changes no mark."""
     from leafgrade.api.similar import similar
-    from leafgrade.reports.terminal import changes_made, similar_summary
+    from leafgrade.reports.similar_summary import similar_summary
+    from leafgrade.reports.terminal import changes_made
 
-    changes = similar(out := output_folder(out))
-    show(changes_made(changes), similar_summary(changes.standings.similar, out))
+    if more and not against:
+        raise UserError(
+            f"Put --out before {more[0]} if it is the class's output folder, or --against to "
+            "compare the class with it."
+        )
+    changes, report, left_out = similar(out := output_folder(out), against + more)
+    show(changes_made(changes), similar_summary(report, left_out, out))
 
 
 @commands.command()

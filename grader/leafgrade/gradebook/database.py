@@ -10,7 +10,7 @@ import msgspec
 from leafgrade.errors import MachineFault, UserError
 
 FILE_NAME = "gradebook.sqlite"
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _LOCK_NAME = "gradebook.lock"
 _LOCK_SECONDS = 3  # enough for another person's decision to reach the marks

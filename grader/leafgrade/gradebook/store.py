@@ -20,10 +20,11 @@ from leafgrade.gradebook.table import Table, as_record
 from leafgrade.hint_model import Hints
 from leafgrade.intake.file import File, digest_of
 from leafgrade.intake.hand_ins import HandIn
+from leafgrade.intake.submissions import Submission
 from leafgrade.model import Interpreter, LabInfo, Result, Row, Rules, Sandbox, Student
 from leafgrade.notes import Decision
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.similar_model import SimilarGroup
+from leafgrade.similar_model import Comparison, Look, SimilarGroup
 
 _COMMIT_SECONDS = 0.2
 _ARRIVING = "CREATE TEMP TABLE IF NOT EXISTS arriving (digest TEXT PRIMARY KEY, bytes BLOB)"
@@ -135,6 +136,8 @@ class Gradebook:
             self.roster,
             self.decisions,
             self.similar,
+            self.comparison,
+            self.looks,
             self.rows,
             self.outputs,
         ):
@@ -230,7 +233,10 @@ class Gradebook:
             self._db.executemany("DELETE FROM submissions WHERE srn = ?", srns)
             for row in rows:
                 self._table("submissions").put(row)
-        files = [(s.digest, *file) for _, s in owned if s.helpers for file in s.contents.items()]
+        self.save_helpers(submission for _, submission in owned)
+
+    def save_helpers(self, submissions: Iterable[Submission]) -> None:
+        files = [(s.digest, *file) for s in submissions if s.helpers for file in s.contents.items()]
         self._db.executemany("INSERT OR IGNORE INTO submission_files VALUES (?, ?, ?)", files)
         self._db.commit()
 
@@ -275,13 +281,29 @@ class Gradebook:
         self._table("hints").put(hints, submission=submission, key=key)
         self._db.commit()
 
+    # Similar files
+
     def similar(self) -> list[SimilarGroup]:
         return self._table("similar_groups").read(SimilarGroup)
 
-    def save_similar(self, groups: list[SimilarGroup]) -> None:
+    def comparison(self) -> Comparison | None:
+        return next(iter(self._table("comparison").read(Comparison)), None)
+
+    def save_similar(self, groups: list[SimilarGroup], comparison: Comparison) -> None:
         self._db.execute("DELETE FROM similar_groups")
         self._table("similar_groups").make_equal_to(groups)
+        self._table("comparison").make_equal_to([comparison])
         self._save_assignment(self.assignment)
+
+    def looks(self) -> dict[tuple[str, str], Look]:
+        return {(look.one, look.other): look for look in self._table("looks").read(Look)}
+
+    def save_looks(self, add: Iterable[Look], remove: Iterable[tuple[str, str]]) -> None:
+        """It needs no lock."""
+        self._db.executemany("DELETE FROM looks WHERE one = ? AND other = ?", remove)
+        for look in add:
+            self._table("looks").put(look)
+        self._db.commit()
 
     # What staff decided
 

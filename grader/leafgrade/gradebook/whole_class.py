@@ -31,7 +31,7 @@ class WholeClass:
         roster: list[Student],
         log: list[Decision],
     ) -> None:
-        self.settings, self._content_of = settings, content_of
+        self.settings, self.content_of = settings, content_of
         self._outline = Outline(lab.skeleton)
         self._blanks: dict[str, bool] = {}
         self.names = Names(settings.srn_pattern, [student.srn for student in roster], lab.name)
@@ -76,7 +76,7 @@ class WholeClass:
         return {submission.digest: submission for submission in own if submission.digest}
 
     def code_of(self, submission: Submission) -> StudentCode:
-        files = {name: self._content_of(digest) for name, digest in submission.contents.items()}
+        files = {name: self.content_of(digest) for name, digest in submission.contents.items()}
         return StudentCode.of(files.pop(""), files)
 
     def choice(self, hand_in: HandIn, results: dict[str, Result]) -> Choice:

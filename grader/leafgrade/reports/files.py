@@ -9,6 +9,7 @@ from leafgrade.reports.findings import NO_CODE, feedback_for
 from leafgrade.reports.marks_csv import header_line, row_line
 from leafgrade.reports.notes import log_line
 from leafgrade.reports.pages import class_page, feedback_page
+from leafgrade.reports.similar import SimilarReport
 from leafgrade.runtime.student_code import StudentCode
 
 CodeOf = Callable[[str], StudentCode]  # by the submission's digest
@@ -43,8 +44,8 @@ class OutputFiles:
         return [("overrides.log", b"".join(self._log))] if decisions else []
 
 
-def class_report(standings: Standings, code_of: CodeOf) -> OutputFile:
-    return "index.html", _encoded(class_page(standings, code_of))
+def class_report(standings: Standings, code_of: CodeOf, similar: SimilarReport) -> OutputFile:
+    return "index.html", _encoded(class_page(standings, code_of, similar))
 
 
 def feedback_paths(srn: str) -> list[str]:

@@ -1,7 +1,7 @@
 """A submission's code on a page: with line numbers that need no script, or beside another's."""
 
 import difflib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, groupby, zip_longest
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from leafgrade.reports.text import counted, safe
 from leafgrade.runtime.student_code import StudentCode, title
+from leafgrade.similarity.source import readable
 
 MOST_LINES = 5000  # far more would stall the browser
 _MOST_MATCHED = 1500  # lines; matching can take time that grows with their square
@@ -48,6 +49,7 @@ def listing(
 class Line(NamedTuple):
     number: int  # as the student's editor shows it
     text: str
+    piece: str  # the title of its cell or helper
 
 
 class Pair(NamedTuple):
@@ -96,13 +98,23 @@ def as_given(code: StudentCode, skeleton: str) -> set[int]:
 
 def excerpt(code: StudentCode, shared: Collection[int]) -> Iterator[tuple[Line, bool]]:
     """The shared lines and those around them."""
-    shared = set(shared)
-    near = {line + step for line in shared for step in range(-2, 3)}
-    for number, line in enumerate(_lines(code), 1):
-        if number in near:
-            yield line, number in shared
+    return marked(code, {line + step for line in shared for step in range(-2, 3)}, shared)
+
+
+def marked(
+    code: StudentCode, numbers: Iterable[int], shared: Collection[int]
+) -> Iterator[tuple[Line, bool]]:
+    """These lines, wherever in the file they lie, each with whether it is shared."""
+    code, shared = readable(code), set(shared)
+    there = sorted({number for number in numbers if 0 < number <= len(code.lines)})
+    return ((_line(code, number), number in shared) for number in there[:MOST_LINES])
+
+
+def _line(code: StudentCode, number: int) -> Line:
+    piece, own_number = code.locate(number)
+    return Line(own_number, code.lines[number - 1].decode(errors="replace"), title(piece))
 
 
 def _lines(code: StudentCode) -> tuple[Line, ...]:
-    numbered = enumerate(code.lines[:MOST_LINES] if code.text else [], 1)
-    return tuple(Line(code.locate(n)[1], text.decode(errors="replace")) for n, text in numbered)
+    count = min(len(code.lines), MOST_LINES) if code.text else 0
+    return tuple(_line(code, number) for number in range(1, count + 1))

@@ -20,6 +20,7 @@ from leafgrade.reports.listing import excerpt, listing, side_by_side
 from leafgrade.reports.notes import action, facts, file_reasons, sentence
 from leafgrade.reports.overview import overview_of, standing_of
 from leafgrade.reports.shell import command
+from leafgrade.reports.similar import SimilarReport, name_of, why_not
 from leafgrade.reports.text import counted, number, safe
 from leafgrade.runtime.student_code import StudentCode
 
@@ -38,10 +39,13 @@ def feedback_page(feedback: Feedback, code: StudentCode) -> str:
     return page
 
 
-def class_page(standings: Standings, code_of: Callable[[str], StudentCode]) -> str:
+def class_page(
+    standings: Standings, code_of: Callable[[str], StudentCode], similar: SimilarReport
+) -> str:
     template = environment().get_template("class.html")
     return template.render(
         standings=standings,
+        similar=similar,
         overview=overview_of(standings),
         titles=standings.lab.mistake_titles,
         links={row.srn: f"feedback/{quote(row.srn, safe='')}.html" for row in standings.rows},
@@ -91,6 +95,7 @@ def environment(*more_templates: Path) -> Environment:
     made.globals.update(facts=facts, sentence=sentence, advice=advice, command=command)
     made.globals.update(hint_words=hints, listing=listing, annotated=_annotated)
     made.globals.update(excerpt=excerpt, side_by_side=side_by_side, pairs=zip)
+    made.globals.update(name_of=name_of, why_not=why_not)
     return made
 
 

@@ -1,53 +1,148 @@
-"""The evidence for a group of similar files."""
+"""Groups of similar files as staff see them: who is closest to whom."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
 
-from leafgrade.model import Standings
 from leafgrade.reports.shell import command
-from leafgrade.similar_model import SimilarGroup
-from leafgrade.similarity.groups import REFERENCE, Group
+from leafgrade.similar_model import (
+    Comparison,
+    Look,
+    NotCompared,
+    SimilarFile,
+    SimilarGroup,
+    SimilarPair,
+    pair_key,
+)
+
+Looks = dict[tuple[str, str], Look]  # by `pair_key`
+_WHY_NOT = {
+    "not-code": "{}",
+    "other-lab": "it answers the lab {}",
+    "no-attempt": "it has none of the functions that the lab asks for",
+    "blank": "nothing is written in its functions",
+    "in-part": "it is too long or too deeply nested, so only a part was compared",
+}
 
 
-def worded(group: Group) -> SimilarGroup:
-    return SimilarGroup(group.files, tuple(_evidence(group)))
+class ShownPair(NamedTuple):
+    one: SimilarFile
+    other: SimilarFile
+    closeness: int | None  # None for two files that staff chose themselves
+    function: str
+    look: Look | None
+
+    @property
+    def kind(self) -> str:
+        if self.one.text and self.one.text == self.other.text:
+            return "identical"
+        if self.one.code and self.one.code == self.other.code:
+            return "same code"
+        if self.closeness is None:
+            return "chosen by staff"
+        return "one function" if self.function else "similar"
+
+    @property
+    def words(self) -> str:
+        return {
+            "identical": "100%, identical",
+            "same code": "100%, the same apart from names, comments and layout",
+            "one function": f"{self.closeness}% of the function {self.function}",
+            "similar": f"{self.closeness}%",
+        }.get(self.kind, "not measured")
 
 
-def still_true(groups: list[SimilarGroup], standings: Standings) -> list[SimilarGroup]:
-    """Each group without the files that have changed since, if two or more are left."""
-    current = {(row.srn, row.digest) for row in standings.rows} if groups else set()
-    kept = []
-    for group in groups:
-        files = tuple(f for f in group.files if f.srn == REFERENCE or (f.srn, f.digest) in current)
-        if len(files) == len(group.files):
-            kept.append(group)
-        elif len(files) > 1:
-            caution = (
-                f"This was found among {len(group.files):,} files, of which {len(files):,} still"
-                f" count. To bring it up to date: `{command('similar', '--out', standings.out)}`"
-            )
-            kept.append(SimilarGroup(files, (*group.evidence, caution)))
-    return kept
+class SameSet(NamedTuple):
+    """Files that differ at most in names, comments and layout."""
+
+    files: list[SimilarFile]
+
+    @property
+    def words(self) -> str:
+        texts = len({file.text for file in self.files})
+        if texts == 1:
+            return "identical"
+        same = "the same apart from names, comments and layout"
+        return same if texts == len(self.files) else f"{same}, in {texts:,} different wordings"
 
 
-def _evidence(group: Group) -> Iterator[str]:
-    share = "all" if group.share >= 1 else f"at least {int(group.share * 100)}%"
-    if group.files[0].srn == REFERENCE:
-        yield f"Each holds {share} of the reference solution."
-        return
-    if group.identical:
-        yield "They are the same apart from names, comments and layout."
-    else:
-        yield (
-            f"Each matches another in {share} of the shorter one's code, with unusual code "
-            "counting most."
-        )
-    fewest = min(group.other_holders)
-    where = f"just {fewest:,} of the other files" if fewest else "no other file"
-    yield (
-        f"They share {len(group.other_holders):,} short runs of code, "
-        f"{group.other_holders.count(fewest):,} found in {where}."
-    )
-    for members, others in group.wrong_alike:
-        who = "They" if members == len(group.files) else f"{members:,} of them"
-        also = f"so do {others:,} of the other files" if others else "no other file does"
-        yield f"{who} give identical wrong outputs; {also}."
+class ShownGroup:
+    def __init__(self, number: int, group: SimilarGroup, looks: Looks) -> None:
+        self.number, self.files, self.evidence = number, group.files, group.evidence
+        self._stored, self._looks = group.pairs, looks
+        self.by_key = {file.key: file for file in group.files}
+
+    @cached_property
+    def sets(self) -> list[SameSet]:
+        """The largest first."""
+        by_code = defaultdict(list)
+        for file in self.files:
+            by_code[file.code].append(file)
+        found = (SameSet(files) for code, files in by_code.items() if code and files[1:])
+        return sorted(found, key=lambda each: -len(each.files))
+
+    @cached_property
+    def set_numbers(self) -> dict[str, int]:
+        """By a file's `code`."""
+        return {each.files[0].code: number for number, each in enumerate(self.sets, 1)}
+
+    @cached_property
+    def pairs(self) -> list[ShownPair]:
+        """Those that join the group, and any others in it that staff have looked at."""
+        keys = {pair_key(pair.one, pair.other): (pair.one, pair.other) for pair in self._stored}
+        looked = (two for two in self._looks if two[0] in self.by_key and two[1] in self.by_key)
+        keys |= {two: two for two in looked if two not in keys}
+        return [self.pair(self.by_key[one], self.by_key[other]) for one, other in keys.values()]
+
+    @cached_property
+    def nearest(self) -> list[tuple[SimilarFile, SimilarFile, ShownPair]]:
+        """Each file, its nearest match, and the two as a pair."""
+        found: dict[str, tuple[SimilarFile, ShownPair]] = {}
+        for pair in reversed(self.pairs[: len(self._stored)]):
+            found |= {pair.one.key: (pair.other, pair), pair.other.key: (pair.one, pair)}
+        return [(file, *found[file.key]) for file in self.files if file.key in found]
+
+    @property
+    def looked_at(self) -> int:
+        return sum(bool(pair.look) for pair in self.pairs)
+
+    def pair(self, one: SimilarFile, other: SimilarFile) -> ShownPair:
+        """Any two. What holds for a file holds for all of its set."""
+        look = self._looks.get(pair_key(one.key, other.key))
+        if one.code and one.code == other.code:
+            return ShownPair(one, other, 100, "", look)
+        if found := self._by_codes.get(pair_key(one.code, other.code)):
+            return ShownPair(one, other, found.closeness, found.function, look)
+        return ShownPair(one, other, None, "", look)
+
+    @cached_property
+    def _by_codes(self) -> dict[tuple[str, str], SimilarPair]:
+        code_of = {key: file.code for key, file in self.by_key.items()}
+        return {pair_key(code_of[p.one], code_of[p.other]): p for p in reversed(self._stored)}
+
+
+class SimilarReport:
+    """What the last `similar` found, and what staff have looked at since."""
+
+    def __init__(
+        self, groups: list[SimilarGroup], comparison: Comparison | None, looks: Looks
+    ) -> None:
+        self.groups = [ShownGroup(number, group, looks) for number, group in enumerate(groups, 1)]
+        self.comparison, self.looks = comparison, looks
+        self.not_compared = comparison.not_compared if comparison else ()
+
+    def rerun(self, out: str) -> str:
+        return rerun_command(out, self.comparison)
+
+
+def rerun_command(out: str, comparison: Comparison | None) -> str:
+    against = ("--against", *comparison.against) if comparison and comparison.against else ()
+    return command("similar", "--out", out, *against)
+
+
+def name_of(file: SimilarFile) -> str:
+    return f"{file.srn} (not counted: {file.path})" if file.origin == "attempt" else file.srn
+
+
+def why_not(left: NotCompared) -> str:
+    return _WHY_NOT[left.why].format(left.detail)

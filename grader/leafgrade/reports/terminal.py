@@ -1,4 +1,4 @@
-"""The class summary, the marks that moved and the list of similar files, as lines of text."""
+"""The class summary and the marks that moved, as lines of text."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +10,6 @@ from leafgrade.reports.notes import row_note, sentence
 from leafgrade.reports.overview import Overview, overview_of
 from leafgrade.reports.shell import command
 from leafgrade.reports.text import counted, number
-from leafgrade.similar_model import SimilarGroup
 
 _MOST_MISTAKES = 5
 _MOST_DECISIONS = 10
@@ -64,17 +63,6 @@ def hints_summary(found: HintsFound) -> Iterator[str | Section]:
 def changes_made(changes: Changes) -> Iterator[str | Section]:
     yield from map(sentence, changes.notices)
     yield _moves(changes)
-
-
-def similar_summary(groups: list[SimilarGroup], out: Path) -> Iterator[str | Section]:
-    for group in groups:
-        yield Section(", ".join(file.srn for file in group.files), list(group.evidence))
-    if groups:
-        caution = "Likeness is not proof of copying. No mark was changed."
-        where = f"See them side by side in {out / 'index.html'}"
-        yield Section(f"{counted(len(groups), 'group')} to look at", [caution, where])
-    else:
-        yield "No files share enough unusual code to need a look."
 
 
 def _moves(changes: Changes) -> Section:

@@ -12,7 +12,7 @@ from leafgrade.api.marks import ClassMarks
 from leafgrade.api.open_folder import OpenFolder
 from leafgrade.errors import UserError
 from leafgrade.reports.pages import assets, environment
-from leafgrade.review import forms, guard, pages
+from leafgrade.review import forms, guard, pages, similar_pages
 from leafgrade.review.view import View
 
 LARGEST_FORM = 5_000_000  # bytes; a ticked student takes about 30
@@ -25,6 +25,9 @@ _PAGES: dict[str, Page] = {
     "groups": pages.groups,
     "group": pages.group,
     "slips": pages.slips,
+    "similar": similar_pages.groups,
+    "similar_group": similar_pages.group,
+    "pair": similar_pages.pair,
     "compare": pages.compare,
     "log": pages.log,
 }
@@ -47,8 +50,9 @@ def make_app(folder: OpenFolder, secret: str) -> Flask:
     def page(name: str = "inbox") -> ResponseReturnValue:
         view, problem = View(name, request.args.to_dict()), ""
         if request.method == "POST":
+            save = similar_pages.mark if "looked" in request.form else forms.save
             try:
-                return redirect(forms.save(folder, request.form, view), 303)
+                return redirect(save(folder, request.form, view), 303)
             except UserError as error:
                 problem = str(error)
         with folder.marks() as (marks, notices):

@@ -18,6 +18,7 @@ from leafgrade.reports.overview import needing_decisions, overview_of
 from leafgrade.review.forms import numbers_in
 from leafgrade.review.view import Paged, View
 from leafgrade.runtime.student_code import title
+from leafgrade.similarity.source import readable
 
 Context = dict[str, Any]
 _QUESTIONS_A_PAGE = 10
@@ -89,6 +90,9 @@ def student(marks: ClassMarks, view: View) -> Context:
         **_neighbours(marks, view, row),
         "files": [(shortest_name(file, hand_in.submissions), file) for file in files],
         "history": _history(marks, row, hand_in.decisions),
+        "similar": [
+            g for g in marks.similar.report.groups if any(f.srn == row.srn for f in g.files)
+        ],
         "alike": sum(1 for _ in alike) if behaviour else 0,
         "absent": _absent(marks) if row.needs_a_decision else [],
         "earlier": grouping.earlier_comments(marks.standings.rows, like=row),
@@ -154,7 +158,7 @@ def compare(marks: ClassMarks, view: View) -> Context:
         else:
             sides.append({})
             unknown += [srn] if srn else []
-    return {"sides": sides, "unknown": unknown}
+    return {"sides": sides, "unknown": unknown, "readable": readable}
 
 
 def log(marks: ClassMarks, view: View) -> Context:

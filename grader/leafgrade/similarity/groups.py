@@ -1,98 +1,116 @@
-"""Joins matching files into groups, with the evidence for each."""
+"""Finds the groups of files to look at, with the evidence for each."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
+from numpy.typing import NDArray
 
-from leafgrade.model import Row
-from leafgrade.similar_model import SimilarFile
-from leafgrade.similarity.fingerprints import Fingerprint, Reader
-from leafgrade.similarity.matching import Matcher, Work
+from leafgrade.similar_model import SimilarFile, SimilarPair
+from leafgrade.similarity.fingerprints import Reader, Traits
+from leafgrade.similarity.matching import Matcher
+from leafgrade.similarity.pairs import Work, WorkPair, joined, pairs_of
+from leafgrade.similarity.weights import Author, Weights, count_holders
 
-REFERENCE = "reference"
+_MOST_EXCERPTS = 8
+_ORIGINS = "reference", "counts", "attempt", "outside"
 
 
 class Group(Struct, frozen=True):
     files: tuple[SimilarFile, ...]
-    share: float  # of the weakest match
-    identical: bool = False
-    other_holders: list[int] = []  # for each shared run, how many files outside the group have it
+    pairs: tuple[SimilarPair, ...]
+    other_holders: list[int] = []  # for each shared trait, how many files outside the group have it
     wrong_alike: list[tuple[int, int]] = []  # members, and other files, with one wrong output
 
 
-def similar_groups(
-    rows: list[Row], source_of: Callable[[str], bytes], skeleton: bytes, reference_digest: str
-) -> list[Group]:
-    """Copies of the reference first, then the closest groups."""
-    reader = Reader(skeleton, source_of(reference_digest))
+class Grouping:
+    def __init__(
+        self, works: list[Work], reference: Work, reader: Reader, source_of: Callable[[Work], bytes]
+    ) -> None:
+        self._works = sorted(works, key=lambda work: _ORIGINS.index(work.file.origin))
+        self._reference, self._reader, self._source_of = reference, reader, source_of
+        copies = defaultdict(list)
+        for work in self._works:
+            copies[work.fingerprint.traits.tobytes()].append(work)
+        self._copies = list(copies.values())
+        weights = Weights(self._authors(), reader.traits_seen)
+        self._matcher = Matcher([each[0].fingerprint for each in self._copies], weights, len(works))
+        self._holders = self._count_holders(works)
+        self._outputs = Counter(work.wrong_outputs for work in works)
 
-    def work(srn: str, digest: str, wrong_outputs: str = "") -> Work:
-        return Work(srn, digest, reader.fingerprint(source_of(digest)), wrong_outputs)
+    def groups(self) -> list[Group]:
+        """Copies of the reference first, then the closest groups."""
+        groups, of_reference = [], self._pairs_with_reference()
+        if of_reference:
+            traits = self._reference.fingerprint.traits
+            groups.append(Group(self._shown(_members(of_reference), traits), _kept(of_reference)))
+        known = {pair.other.owner for pair in of_reference}
+        for pairs in joined(pairs_of(self._matcher.matches(), self._copies)):
+            if not known.issuperset(member.owner for member in _members(pairs)):
+                groups.append(self._group(pairs))
+        return groups
 
-    def shown(members: list[Work], runs: Fingerprint) -> tuple[SimilarFile, ...]:
-        return tuple(
-            SimilarFile(m.srn, m.digest, reader.lines_holding(source_of(m.digest), runs))
-            for m in members
+    def _authors(self) -> list[Author]:
+        authors: dict[str, Author] = {}
+        for work in self._works:
+            author = authors.setdefault(work.owner, Author([], work.wrong_outputs))
+            author.attempts.append(work.fingerprint.traits)
+        return list(authors.values())
+
+    def _pairs_with_reference(self) -> list[WorkPair]:
+        found = self._matcher.copies_of(self._reference.fingerprint.traits)
+        works = ((work, closeness) for n, closeness in found for work in self._copies[n])
+        pairs = (WorkPair(self._reference, w, c) for w, c in works if w.file.origin != "outside")
+        return next(iter(joined(pairs)), [])
+
+    def _group(self, pairs: list[WorkPair]) -> Group:
+        members = _members(pairs)
+        inside = self._count_holders(members)
+        shared = np.flatnonzero(inside > 1)
+        elsewhere = (self._holders - inside)[shared]
+        outputs = Counter(member.wrong_outputs for member in members if member.wrong_outputs)
+        return Group(
+            self._shown(members, shared.astype(np.int32)),
+            _kept(pairs),
+            other_holders=elsewhere.tolist(),
+            wrong_alike=[
+                (n, self._outputs[each] - n) for each, n in outputs.most_common() if n > 1
+            ],
         )
 
-    # The members of a team share one file, and the first of them stands for all.
-    graded = {
-        (r.file, r.digest): (r.srn, r.result) for r in reversed(rows) if r.digest and r.result
-    }
-    works = [
-        work(srn, d, result.wrong_outputs) for (_, d), (srn, result) in reversed(graded.items())
-    ]
-    matcher = Matcher(works)
-    groups = []
+    def _count_holders(self, works: list[Work]) -> NDArray[np.intp]:
+        return count_holders((work.fingerprint.traits for work in works), self._reader.traits_seen)
 
-    reference = work(REFERENCE, reference_digest)
-    copies = matcher.copies_of(reference.fingerprint)
-    if copies:
-        files = shown([reference, *(works[position] for position in copies)], reference.fingerprint)
-        groups.append(Group(files, min(copies.values())))
-
-    for positions, share in _joined(matcher):
-        if not copies.keys() >= set(positions):
-            members = [works[position] for position in positions]
-            elsewhere = _shared_runs(members, matcher)
-            others = len(works) - len(members)
-            unusual = frozenset(run for run, count in elsewhere.items() if count <= others / 2)
-            groups.append(
-                Group(
-                    shown(members, unusual),
-                    share,
-                    identical=len({member.fingerprint for member in members}) == 1,
-                    other_holders=list(elsewhere.values()),
-                    wrong_alike=_wrong_alike(members, matcher),
-                )
-            )
-    return groups
+    def _shown(self, members: list[Work], shared: Traits) -> tuple[SimilarFile, ...]:
+        """Only a few get their lines: first one of each different solution."""
+        different = {member.file.code: member for member in reversed(members)}
+        chosen = sorted(members, key=lambda member: different[member.file.code] is not member)
+        lines = {
+            member: self._reader.lines_holding(self._source_of(member), shared)
+            for member in chosen[:_MOST_EXCERPTS]
+        }
+        return tuple(replace(member.file, lines=lines.get(member, ())) for member in members)
 
 
-def _joined(matcher: Matcher) -> list[tuple[list[int], float]]:
-    """Each set of files that matches connect, and the weakest match that it needs."""
-    group_of = [[position] for position in range(len(matcher.works))]
-    weakest: dict[int, float] = {}  # by a group's first member
-    for one, other, share in sorted(matcher.matches(), key=lambda match: -match[2]):
-        smaller, larger = sorted((group_of[one], group_of[other]), key=len)
-        if smaller is not larger:
-            larger += smaller
-            for position in smaller:
-                group_of[position] = larger
-            weakest.pop(smaller[0], None)
-            weakest[larger[0]] = share
-    groups = [(sorted(group_of[first]), share) for first, share in weakest.items()]
-    return sorted(groups, key=lambda group: (-group[1], group[0]))
+def _members(pairs: list[WorkPair]) -> list[Work]:
+    works = dict.fromkeys(work for pair in pairs for work in (pair.one, pair.other))
+    return sorted(works, key=lambda work: _in_order(work.file))
 
 
-def _shared_runs(members: list[Work], matcher: Matcher) -> dict[int, int]:
-    """The runs that two or more members hold, and how many files outside the group do."""
-    held = Counter(run for member in members for run in member.fingerprint)
-    return {run: len(matcher.holders[run]) - count for run, count in held.items() if count > 1}
+def _in_order(file: SimilarFile) -> tuple[object, ...]:
+    return (
+        file.origin != "reference",
+        file.origin == "outside",
+        file.srn.upper(),
+        file.origin != "counts",
+    )
 
 
-def _wrong_alike(members: list[Work], matcher: Matcher) -> list[tuple[int, int]]:
-    outputs = Counter(member.wrong_outputs for member in members if member.wrong_outputs)
-    shared = [(digest, count) for digest, count in outputs.most_common() if count > 1]
-    return [(count, len(matcher.same_outputs[digest]) - count) for digest, count in shared]
+def _kept(pairs: list[WorkPair]) -> tuple[SimilarPair, ...]:
+    kept = []
+    for pair in pairs:
+        one, other = sorted((pair.one.file, pair.other.file), key=_in_order)
+        kept.append(SimilarPair(one.key, other.key, int(100 * pair.closeness), pair.function))
+    return tuple(kept)

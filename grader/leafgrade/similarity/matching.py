@@ -1,114 +1,103 @@
-"""Decides which files share too much unusual code for chance, without trying every pair."""
+"""Decides which solutions share too much unusual code for chance."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, repeat
-from math import fsum, isqrt, log
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from msgspec import Struct
+import numpy as np
+from numpy.typing import NDArray
 
-from leafgrade.similarity.fingerprints import Fingerprint
+from leafgrade.similarity.candidates import Index
+from leafgrade.similarity.fingerprints import Fingerprint, Traits
+from leafgrade.similarity.weights import Size, Weights, closeness
 
-_LEAST_RUNS = 12  # a match must weigh as much as this many of the rarest runs
-_ENOUGH_WEIGHT = 45  # or this much: a plain solution weighs no more in a large class
-_LEAST_SHARE = 0.64
-_LEAST_SHARE_OF_REFERENCE = 0.8  # it is the textbook answer, so honest files come near it
-_SMALL_CLASS = 40
-_LOOKUPS = 4000  # for each file, so that time grows with the class and not with its square
-_CANDIDATES = 8
-_PARTS = 8  # files that differ in fewer runs than this have a whole part in common
+_MOST_DIFFERENCE = 0.4
+_SMALL_CLASS = 85
+_LEAST_CLOSENESS_TO_REFERENCE = 0.8  # it is the textbook answer, so honest files come near it
+_FULL_LENGTH = 120  # traits, or about 12 lines; shorter answers meet by chance more often
+_FULL_OF_THE_RAREST = 40
+_ENOUGH_WEIGHT = 40  # a plain solution weighs no more, even in a large class
+_ENOUGH_OF_THE_RAREST = 16  # traits; what they weigh is enough too
+_LEAST_RARITY_OF_FUNCTION = 20
+_LEAST_SHARE_OF_FUNCTION = 0.85
 
 
-class Work(Struct, frozen=True):
-    srn: str
-    digest: str
-    fingerprint: Fingerprint
-    wrong_outputs: str = ""
+class Match(NamedTuple):
+    one: int  # a solution's position; with `other` the same, its copies match each other
+    other: int
+    closeness: float
+    function: str = ""  # if only this one matches
 
 
 class Matcher:
-    """Knows how unusual each run is in one class. Files are named by their position in it."""
+    def __init__(self, solutions: list[Fingerprint], weights: Weights, files: int) -> None:
+        """A solution stands for all of the `files` that have its traits."""
+        self._solutions, self._weights = solutions, weights
+        self._traits = [solution.traits for solution in solutions]
+        self._sizes = list(map(weights.size, self._traits))
+        # Chance brings two of many files closer: at 16 times as many, half as much may differ.
+        self._may_differ = _MOST_DIFFERENCE / math.pow(max(1, files / _SMALL_CLASS), 0.25)
 
-    def __init__(self, works: list[Work]) -> None:
-        self.works = works
-        self.holders: dict[int, list[int]] = defaultdict(list)
-        self.same_outputs: dict[str, list[int]] = defaultdict(list)
-        self._parts = [_parts(work.fingerprint) for work in works]
-        self._same_part: dict[int, list[int]] = defaultdict(list)
-        for position, work in enumerate(works):
-            for part in self._parts[position]:
-                self._same_part[part].append(position)
-            for run in work.fingerprint:
-                self.holders[run].append(position)
-            if work.wrong_outputs:
-                self.same_outputs[work.wrong_outputs].append(position)
+    def matches(self) -> Iterator[Match]:
+        index, tried = Index(self._traits, self._weights), set()
+        for one, traits in enumerate(self._traits):
+            if self._is_heavy(self._sizes[one]):
+                yield Match(one, one, 1)
+                has = self._mask(traits)
+                for other in index.candidates(one, _LEAST_RARITY_OF_FUNCTION):
+                    if (pair := (min(one, other), max(one, other))) not in tried:
+                        tried.add(pair)
+                        yield from self._match(one, other, has)
 
-        # Files that go wrong identically count as one, or a solution that circulates widely
-        # would pass for the usual way to write it.
-        voices = [work.wrong_outputs or position for position, work in enumerate(works)]
-        self._rarest = log(len(set(voices)) + 1)
-        self._weights = {
-            run: self._rarest - log(len({voices[position] for position in holders}))
-            for run, holders in self.holders.items()
-        }
-        self._totals = [self._weight(work.fingerprint) for work in works]
+    def copies_of(self, reference: Traits) -> Iterator[tuple[int, float]]:
+        """The solutions that are close to the reference, and how close."""
+        has, whole = self._mask(reference), self._weights.size(reference)
+        for position, traits in enumerate(self._traits):
+            shared = self._weights.size(traits[has[traits]])
+            figure = closeness(shared, whole, self._sizes[position])
+            # What much of the class has weighs little, but a whole class can have the reference.
+            is_enough = shared.traits >= _FULL_LENGTH or self._is_heavy(shared)
+            needed = max(_LEAST_CLOSENESS_TO_REFERENCE, self._closeness_needed(shared))
+            if is_enough and figure >= needed:
+                yield position, figure
 
-    def matches(self) -> Iterator[tuple[int, int, float]]:
-        """Two files, and the share of the lighter one that the other holds too."""
-        for one, work in enumerate(self.works):
-            for other in self._candidates(one):
-                shared = self._weight(work.fingerprint & self.works[other].fingerprint)
-                if shared >= min(_LEAST_RUNS * self._rarest, _ENOUGH_WEIGHT):
-                    share = shared / min(self._totals[one], self._totals[other])
-                    if share >= _share_needed(self._rivals(work, self.works[other])):
-                        yield one, other, share
+    def _match(self, one: int, other: int, has: NDArray[np.bool_]) -> Iterator[Match]:
+        both = self._traits[other][has[self._traits[other]]]
+        shared = self._weights.size(both)
+        figure = closeness(shared, self._sizes[one], self._sizes[other])
+        if self._is_heavy(shared) and figure >= self._closeness_needed(shared):
+            yield Match(one, other, figure)
+        elif self._weights.rarity[both].sum() >= _LEAST_RARITY_OF_FUNCTION:
+            found = [*self._copied_functions(one, both), *self._copied_functions(other, both)]
+            if found:
+                _, share, name = max(found)
+                yield Match(one, other, share, name)
 
-    def copies_of(self, reference: Fingerprint) -> dict[int, float]:
-        """The files that hold nearly all of the reference, and how much of it."""
-        if len(reference) < _LEAST_RUNS:
-            return {}
-        whole = self._weight(reference)
-        needed = max(_LEAST_SHARE_OF_REFERENCE, _share_needed(len(self.works)))
-        shares = (self._weight(reference & work.fingerprint) / whole for work in self.works)
-        return {position: share for position, share in enumerate(shares) if share >= needed}
+    def _is_heavy(self, shared: Size) -> bool:
+        is_rare = shared.weight >= _ENOUGH_OF_THE_RAREST * self._weights.greatest
+        return is_rare or shared.weight * _fullness(shared) >= _ENOUGH_WEIGHT
 
-    def _weight(self, runs: Fingerprint) -> float:
-        return fsum(map(self._weights.get, runs, repeat(self._rarest)))
+    def _closeness_needed(self, shared: Size) -> float:
+        """A short answer must be closer, unless it is an unusual one."""
+        in_rarest = shared.weight / self._weights.greatest
+        fullness = max(_fullness(shared), min(1, in_rarest / _FULL_OF_THE_RAREST))
+        return 1 - self._may_differ * fullness
 
-    def _candidates(self, one: int) -> list[int]:
-        """The files that share this one's rarest runs or whole parts, or go wrong as it does."""
-        shared = (run for run in self.works[one].fingerprint if len(self.holders[run]) > 1)
-        rarest_first = sorted(shared, key=lambda run: (-self._weights[run], run))
-        by_runs = _most_met(self.holders[run] for run in rarest_first)
-        # A plain solution has no rare run: only the combination sets it apart.
-        by_parts = _most_met(sorted((self._same_part[part] for part in self._parts[one]), key=len))
-        wrong_alike = self.same_outputs.get(self.works[one].wrong_outputs, [])[:_CANDIDATES]
-        return sorted({*by_runs, *by_parts, *wrong_alike} - {one})
+    def _copied_functions(self, position: int, both: Traits) -> Iterator[tuple[float, float, str]]:
+        """Each with the rarity and the share of what the other file has of it."""
+        is_shared, weights = self._mask(both), self._weights
+        for name, traits in self._solutions[position].functions.items():
+            shared = traits[is_shared[traits]]
+            if (rarity := weights.rarity[shared].sum()) >= _LEAST_RARITY_OF_FUNCTION:
+                share = weights.size(shared).weight / weights.size(traits).weight
+                if share >= _LEAST_SHARE_OF_FUNCTION:
+                    yield rarity, share, name
 
-    def _rivals(self, one: Work, other: Work) -> int:
-        """Among how many files chance could have made this pair.
-
-        Identical wrong outputs narrow the field, but only half way: one mistake is often
-        written in one way.
-        """
-        if one.wrong_outputs and one.wrong_outputs == other.wrong_outputs:
-            return isqrt(len(self.same_outputs[one.wrong_outputs]) * len(self.works))
-        return len(self.works)
-
-
-def _parts(fingerprint: Fingerprint) -> list[int]:
-    """Deals the runs into parts by their value, and gives a checksum of each."""
-    sums = [0] * _PARTS
-    for run in fingerprint:
-        sums[run % _PARTS] += run
-    return list(filter(None, sums))
+    def _mask(self, traits: Traits) -> NDArray[np.bool_]:
+        mask = np.zeros(len(self._weights.of), np.bool_)
+        mask[traits] = True
+        return mask
 
 
-def _most_met(lists: Iterable[list[int]]) -> list[int]:
-    met = Counter(islice(chain.from_iterable(lists), _LOOKUPS))
-    return [position for position, _ in met.most_common(_CANDIDATES + 1)]  # one is the file itself
-
-
-def _share_needed(files: int) -> float:
-    """Chance brings two of many files closer: at ten times as many, half as much may differ."""
-    return float(1 - (1 - _LEAST_SHARE) * min(1, _SMALL_CLASS / max(files, 1)) ** 0.3)
+def _fullness(shared: Size) -> float:
+    return min(1, shared.traits / _FULL_LENGTH)

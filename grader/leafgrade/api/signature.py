@@ -1,0 +1,14 @@
+"""Who did something, and when."""
+
+import os
+from datetime import datetime
+
+from leafgrade.intake.members import as_text
+
+
+def account() -> str:
+    return as_text(os.environ.get("USER") or os.environ.get("USERNAME") or "staff")
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat(" ", "seconds")

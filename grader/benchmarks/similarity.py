@@ -1,79 +1,110 @@
-"""Measures `leafgrade similar` beside copydetect on made-up classes with planted copies.
+"""Measures `leafgrade similar` on made-up classes with planted copies. See docs/similar.md.
 
-    pip install copydetect
-    python grader/benchmarks/similarity.py
+    python grader/benchmarks/similarity.py --copies held_out --commit c347bb4 --copydetect
 
-Both are timed as whole commands, start-up and HTML report included. Grading is not timed.
+Times are the CPU time of a whole command, start-up and report included.
 """
 
 import argparse
+import io
 import itertools
+import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
+import zipfile
+from collections import Counter, defaultdict
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from copydetect import CopyDetector
-from similarity_class import SKELETON, File, made_up_class
-from similarity_disguises import DISGUISES, EDITS
-
-from leafgrade.gradebook.store import Gradebook
-from leafgrade.similarity.groups import REFERENCE
+from similarity_class import COURSE, SKELETON, File, class_with_borrowed_functions, made_up_class
+from similarity_disguises import kinds_of
 
 Pairs = set[tuple[int, int]]  # positions in the class, the lower first
 
+COPIES = ["disguised", "edited", "tuning_1", "tuning_2", "held_out", "functions"]
 COPYDETECT_DEFAULT = 0.33
-COPYDETECT_MOST_FILES = 1000  # it compares every pair
 
 
-def measure(size: int, seed: int, kinds: list[str], folder: Path) -> None:
-    files = made_up_class(size, seed, kinds)
-    for name in "class", "skeleton":
-        (folder / name).mkdir()
-    (folder / "skeleton/tensor.py").write_text(SKELETON, "utf-8")
-    for position, file in enumerate(files):
-        (folder / f"class/S{position:05}.py").write_text(file.source, "utf-8")
+class Tally:
+    """One tool's results over several classes."""
 
-    run(folder, "leafgrade", "grade", "class", "--out", "out")
-    seconds = run(folder, "leafgrade", "similar", "--out", "out")
-    pairs, like_reference = our_pairs(folder / "out")
-    print(f"\n{size} files, seed {seed}; {like_reference} taken for the reference")
-    report("leafgrade similar", pairs, files, seconds)
-    if size > COPYDETECT_MOST_FILES:
-        return
+    def __init__(self) -> None:
+        self.counts, self.missed = Counter(), Counter()
 
+    def add(self, pairs: Pairs, files: list[File], **more: float) -> None:
+        true = {(one, other) for one, other in pairs if files[one].origin == files[other].origin}
+        circulating = {n for n, file in enumerate(files) if file.kind == "circulating"}
+        self.missed.update(files[copy].kind for _, copy in planted(files) - pairs)
+        self.counts.update(
+            copies=len(planted(files)),
+            found=len(pairs & planted(files)),
+            false_pairs=len(pairs - true),
+            circulating_missed=len(circulating - set(itertools.chain(*true))),
+            **more,
+        )
+
+    def __str__(self) -> str:
+        counts = ", ".join(f"{name} {count:g}" for name, count in self.counts.items())
+        return f"{counts}; missed {dict(self.missed)}"
+
+
+def measure(files: list[File], kits: dict[str, Path], with_copydetect: bool, tallies: dict) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for name in "class", "skeleton":
+            (folder / name).mkdir()
+        (folder / "skeleton/tensor.py").write_text(SKELETON, "utf-8")
+        for position, file in enumerate(files):
+            (folder / f"class/S{position:05}.py").write_text(file.source, "utf-8")
+
+        for name, kit in kits.items():
+            grading = run(folder, "leafgrade", "grade", "class", "--out", name, kit=kit)
+            seconds = run(folder, "leafgrade", "similar", "--out", name, kit=kit)
+            pairs, references = our_pairs(folder / name)
+            tallies[name].add(pairs, files, references=references, seconds=seconds, grading=grading)
+        if with_copydetect:
+            found = len(our_pairs(folder / "leafgrade")[0] & planted(files))
+            measure_copydetect(folder, files, found, tallies)
+
+
+def measure_copydetect(folder: Path, files: list[File], found: int, tallies: dict) -> None:
     seconds = run(folder, "copydetect", "-t", "class", "-b", "skeleton", "--disable-autoopen")
     scores = copydetect_scores(folder)
-    report("copydetect", pairs_from(scores > COPYDETECT_DEFAULT), files, seconds)
-
+    tallies["copydetect"].add(pairs_from(scores > COPYDETECT_DEFAULT), files, seconds=seconds)
     # With hindsight, the strictest threshold at which it finds as many copies as we do.
-    ranked = sorted((scores[pair] for pair in planted(files)), reverse=True)
-    threshold = ranked[len(pairs & planted(files)) - 1]
-    report(f"copydetect at {threshold:.2f}", pairs_from(scores >= threshold), files)
+    threshold = sorted((scores[pair] for pair in planted(files)), reverse=True)[found - 1]
+    tallies["copydetect, tuned"].add(pairs_from(scores >= threshold), files)
 
 
-def run(folder: Path, *command: str) -> float:
-    """The CPU time that a command takes. Both tools use one core."""
-    start = os.times()
-    subprocess.run([sys.executable, "-m", *command], cwd=folder, check=True, capture_output=True)
+def run(folder: Path, *command: str, kit: Path = COURSE) -> float:
+    start, environment = os.times(), os.environ | {"PYTHONPATH": str(kit / "grader")}
+    whole = [sys.executable, "-m", *command]
+    subprocess.run(whole, cwd=folder, env=environment, check=True, capture_output=True)
     end = os.times()
     return end.children_user + end.children_system - start.children_user - start.children_system
 
 
 def our_pairs(out: Path) -> tuple[Pairs, int]:
     """Every pair within a group, and the number of files said to be the reference."""
-    with Gradebook.read(out) as book:
-        groups = [[file.srn for file in group.files] for group in book.similar()]
+    with closing(sqlite3.connect(out / "gradebook.sqlite")) as database:
+        stored = database.execute("SELECT files FROM similar_groups").fetchall()
+    groups = [[file["srn"] for file in json.loads(files)] for (files,) in stored]
     pairs: Pairs = set()
     for group in groups:
-        pairs.update(itertools.combinations((int(srn[1:]) for srn in group if srn != REFERENCE), 2))
-    return pairs, sum(len(group) - 1 for group in groups if REFERENCE in group)
+        pairs.update(
+            itertools.combinations((int(srn[1:]) for srn in group if srn != "reference"), 2)
+        )
+    return pairs, sum(len(group) - 1 for group in groups if "reference" in group)
 
 
 def copydetect_scores(folder: Path) -> np.ndarray:
     """For each pair, the larger of its two similarities, which is what copydetect reports on."""
+    from copydetect import CopyDetector
+
     detector = CopyDetector(
         test_dirs=[str(folder / "class")], boilerplate_dirs=[str(folder / "skeleton")], silent=True
     )
@@ -87,29 +118,41 @@ def pairs_from(flagged: np.ndarray) -> Pairs:
 
 
 def planted(files: list[File]) -> Pairs:
-    return {(file.origin, n) for n, file in enumerate(files) if file.kind in DISGUISES | EDITS}
+    copies = (n for n, file in enumerate(files) if file.kind not in ("independent", "circulating"))
+    return {(files[n].origin, n) for n in copies}
 
 
-def report(tool: str, pairs: Pairs, files: list[File], seconds: float | None = None) -> None:
-    true = {(one, other) for one, other in pairs if files[one].origin == files[other].origin}
-    circulating = {n for n, file in enumerate(files) if file.kind == "circulating"}
-    print(
-        f"  {tool:20}"
-        f"  copies {len(pairs & planted(files))}/{len(planted(files))}"
-        f"  circulating {len(circulating & set(itertools.chain(*true)))}/{len(circulating)}"
-        f"  false pairs {len(pairs - true)}" + (f"  {seconds:.2f} s" if seconds else ""),
-        flush=True,
-    )
+def unpacked(commit: str, folder: Path) -> Path:
+    command = ["git", "archive", "--format=zip", commit]
+    archive = subprocess.run(command, cwd=COURSE, check=True, capture_output=True).stdout
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+    return folder
+
+
+def main(earlier: Path) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--copies", nargs="+", choices=COPIES, default=COPIES)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[300])
+    # The method's constants were chosen on seeds 0 to 5.
+    parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    parser.add_argument("--commit", help="measure this commit of leafgrade too")
+    parser.add_argument("--copydetect", action="store_true", help="measure copydetect too")
+    given = parser.parse_args()
+    kits = {"leafgrade": COURSE}
+    if given.commit:
+        kits["that commit"] = unpacked(given.commit, earlier)
+    for copies, size in itertools.product(given.copies, given.sizes):
+        tallies: dict[str, Tally] = defaultdict(Tally)
+        for seed in given.seeds:
+            if copies == "functions":
+                files = class_with_borrowed_functions(size, seed)
+            else:
+                files = made_up_class(size, seed, kinds_of(copies))
+            measure(files, kits, given.copydetect, tallies)
+        for tool, tally in tallies.items():
+            print(f"{size} files, {copies}, {tool}: {tally}", flush=True)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[80, 300, 5000])
-    # The method's constants were chosen on seeds 0 to 5.
-    parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
-    parser.add_argument("--edited", action="store_true", help="edit the copies, not disguise them")
-    arguments = parser.parse_args()
-    kinds = list(EDITS if arguments.edited else DISGUISES)
-    for size, seed in itertools.product(arguments.sizes, arguments.seeds):
-        with tempfile.TemporaryDirectory() as scratch:
-            measure(size, seed, kinds, Path(scratch))
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))

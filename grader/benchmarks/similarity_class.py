@@ -191,6 +191,7 @@ HABITS = {
 }
 
 COURSE = Path(__file__).parents[2]
+WRITTEN = sorted((COURSE / "hidden_tests/tensor/right").glob("*.py"))
 CIRCULATING = COURSE / "hidden_tests/tensor/wrong/stores_clears_and_multiplies.py"
 
 
@@ -201,22 +202,44 @@ class File:
     kind: str  # "independent", "circulating", or the disguise of a planted copy
 
 
-def made_up_class(size: int, seed: int, kinds: list[str]) -> list[File]:
+def made_up_class(size: int, seed: int, kinds: dict[str, list]) -> list[File]:
     """A tenth are planted copies, and a tenth share one wrong solution."""
     rng = random.Random(seed)
-    written = sorted((COURSE / "hidden_tests/tensor/right").glob("*.py"))
-    solutions = [on_skeleton(path.read_text("utf-8")) for path in written]
-    while len(solutions) < size - 2 * (size // 10):
-        solutions.append(SKELETON + indent(_solution(rng), "    ") + "\n")
+    solutions = _independent(size - 2 * (size // 10), rng)
     files = [File(source, n, "independent") for n, source in enumerate(solutions)]
 
     for n, origin in enumerate(rng.sample(range(len(files)), size // 10)):
-        kind = kinds[n % len(kinds)]
-        files.append(File(disguised(solutions[origin], kind, rng), origin, kind))
+        kind = list(kinds)[n % len(kinds)]
+        files.append(File(disguised(solutions[origin], kinds[kind], rng), origin, kind))
     circulating, origin = on_skeleton(CIRCULATING.read_text("utf-8")), len(files)
     while len(files) < size:
-        files.append(File(disguised(circulating, rng.choice(kinds), rng), origin, "circulating"))
+        changes = rng.choice(list(kinds.values()))
+        files.append(File(disguised(circulating, changes, rng), origin, "circulating"))
     return files
+
+
+def class_with_borrowed_functions(size: int, seed: int) -> list[File]:
+    """Each model-written solution lends its longest function to an otherwise independent file."""
+    rng = random.Random(seed)
+    files = [File(source, n, "independent") for n, source in enumerate(_independent(size, rng))]
+    for origin in range(len(WRITTEN)):
+        lender, borrower = (ast.parse(files[n].source) for n in (origin, -1 - origin))
+        longest = max(_asked_for(lender).values(), key=lambda f: len(list(ast.walk(f))))
+        _asked_for(borrower)[longest.name].body = longest.body
+        files[-1 - origin] = File(ast.unparse(borrower), origin, "one function")
+    return files
+
+
+def _asked_for(module: ast.Module) -> dict[str, ast.FunctionDef]:
+    functions = (node for node in ast.walk(module) if isinstance(node, ast.FunctionDef))
+    return {f.name: f for f in functions if f.name in ("grad_add", "grad_matmul", "backward")}
+
+
+def _independent(count: int, rng: random.Random) -> list[str]:
+    solutions = [on_skeleton(path.read_text("utf-8")) for path in WRITTEN]
+    while len(solutions) < count:
+        solutions.append(SKELETON + indent(_solution(rng), "    ") + "\n")
+    return solutions
 
 
 def on_skeleton(solution: str) -> str:

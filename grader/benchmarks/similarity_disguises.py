@@ -1,6 +1,7 @@
 """Ways to hide a copy. Each keeps what the code does and leaves the given methods alone."""
 
 import ast
+import importlib
 import random
 
 GIVEN = {"__init__", "zero_grad", "set_history", "check_operand", "__add__", "__matmul__"}
@@ -88,7 +89,6 @@ DISGUISES = {
     "respelled": [rename, respell],
     "everything": [rename, pad, flip_branches, respell],
 }
-# leafgrade has no rule that undoes these, so they show how it bears edits that nobody foresaw.
 EDITS = {
     "results named": [rename, name_results],
     "mirrored": [rename, mirror],
@@ -97,14 +97,22 @@ EDITS = {
 }
 
 
-def disguised(source: str, kind: str, rng: random.Random) -> str:
+def kinds_of(name: str) -> dict[str, list]:
+    """The changes that make each kind of copy in a set."""
+    if name in ("disguised", "edited"):
+        return DISGUISES if name == "disguised" else EDITS
+    edits = importlib.import_module(f"similarity_edits.{name}").EDITS
+    return {kind: [rename, *changes] for kind, changes in edits.items()}
+
+
+def disguised(source: str, changes: list, rng: random.Random) -> str:
     """Every kind also reorders the methods, lays the code out afresh and adds comments."""
     module = ast.parse(source)
     tensor = next(node for node in module.body if getattr(node, "name", "") == "Tensor")
     written = [n for n in tensor.body if isinstance(n, ast.FunctionDef) and n.name not in GIVEN]
     for function in written:
         tensor.body.remove(function)
-        for disguise in (DISGUISES | EDITS)[kind]:
+        for disguise in changes:
             disguise(function, rng)
     tensor.body += rng.sample(written, len(written))
     lines = ast.unparse(module).splitlines()

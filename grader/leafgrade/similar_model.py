@@ -55,7 +55,7 @@ class Comparison(Struct, frozen=True):
     """The last run of `similar`."""
 
     compared: int  # files
-    against: tuple[str, ...]  # as they were named
+    against: tuple[str, ...]  # absolute paths
     not_compared: tuple[NotCompared, ...]
 
 

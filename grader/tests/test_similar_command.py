@@ -84,6 +84,8 @@ def test_every_form_of_file_is_compared_or_listed(week, similar):
     said = similar().stdout
     assert {b for _, b in pairs(week)} == {srn(2), srn(3), srn(6), srn(7)}
     assert pairs(week, "kind")[0] == (srn(1), srn(2), "identical")
+    assert (srn(1), srn(6), "same code") in pairs(week, "kind")
+    assert f"2 of these are identical: {srn(1)}, {srn(2)}\n" in said
     assert not_compared(week) == {
         f"class/{srn(4)}.py": "nothing is written in its functions",
         f"class/{srn(5)}.py": "it has none of the functions that the lab asks for",
@@ -152,7 +154,7 @@ def test_other_folders_are_compared_and_only_read(week, similar):
     shutil.rmtree(week.folder / "plain")
     week.grade()
     assert "<h3>plain/=x/a.py</h3>" in (week.out / "index.html").read_text("utf-8")
-    assert "did not compare with graded, " in similar().stdout and pairs(week) == []
+    assert f"did not compare with {week.folder}/graded, " in similar().stdout and pairs(week) == []
 
 
 def test_bad_folders_are_refused_and_leave_the_last_result(week, similar):

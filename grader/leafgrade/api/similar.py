@@ -1,5 +1,6 @@
 """Finds groups of files to look at, and writes them to similar.csv and the class report."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -37,7 +38,7 @@ def similar(out: Path, against: Sequence[Path] = ()) -> Compared:
             files.add_from_outside(path, classes)
         groups = Grouping(files.works, files.reference, reader, files.source_of).groups()
 
-        before, named = book.comparison(), tuple(as_text(str(path)) for path in against)
+        before, named = book.comparison(), tuple(as_text(os.path.abspath(path)) for path in against)
         files.keep_in(book, [file for group in groups for file in group.files])
         comparison = Comparison(len(files.works), named, files.not_compared())
         book.save_similar(list(map(worded, groups)), comparison)

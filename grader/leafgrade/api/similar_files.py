@@ -19,7 +19,7 @@ from leafgrade.model import Result
 from leafgrade.similar_model import REFERENCE, NotCompared, Origin, SimilarFile, WhyNot
 from leafgrade.similarity.fingerprints import Reader
 from leafgrade.similarity.pairs import Work
-from leafgrade.similarity.source import readable
+from leafgrade.similarity.source import python_of
 
 
 class Handed(NamedTuple):
@@ -74,7 +74,7 @@ class FilesToCompare:
         if work is self.reference:
             return self._reference
         everyone, submission = self._sources[work.file.digest]
-        return readable(everyone.code_of(submission)).text
+        return python_of(everyone.code_of(submission))
 
     def not_compared(self) -> tuple[NotCompared, ...]:
         """The files that count come first."""
@@ -100,7 +100,7 @@ class FilesToCompare:
         result = results.get(file.digest, Result())
         if result.other_lab:
             return None if handed.is_helper else self._leave(file, "other-lab", result.other_lab)
-        source = readable(everyone.code_of(handed.submission)).text
+        source = python_of(everyone.code_of(handed.submission))
         work = self._work(file, source, handed.srn, handed.people)
         is_attempt = any(name in work.fingerprint.functions for name in self._reader.asked_for)
         if not work.fingerprint.is_whole:

@@ -8,7 +8,7 @@ import numpy as np
 from leafgrade.reports.listing import Line, marked
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.similarity.fingerprints import Reader
-from leafgrade.similarity.source import readable
+from leafgrade.similarity.source import python_of
 
 
 class Beside(NamedTuple):
@@ -18,7 +18,7 @@ class Beside(NamedTuple):
 
 def by_function(left: StudentCode, right: StudentCode, skeleton: str) -> list[Beside]:
     reader = Reader(skeleton.encode())
-    sources = [readable(code).text for code in (left, right)]
+    sources = [python_of(code) for code in (left, right)]
     both = np.intersect1d(
         reader.fingerprint(sources[0]).traits, reader.fingerprint(sources[1]).traits
     )

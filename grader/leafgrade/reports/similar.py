@@ -1,6 +1,7 @@
 """Groups of similar files as staff see them: who is closest to whom."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -59,11 +60,21 @@ class SameSet(NamedTuple):
 
     @property
     def words(self) -> str:
-        texts = len({file.text for file in self.files})
-        if texts == 1:
-            return "identical"
-        same = "the same apart from names, comments and layout"
-        return same if texts == len(self.files) else f"{same}, in {texts:,} different wordings"
+        is_identical = len({file.text for file in self.files}) == 1
+        return "identical" if is_identical else "the same apart from names, comments and layout"
+
+    @property
+    def identical(self) -> list[list[SimilarFile]]:
+        """Those among them that are identical to one another, unless all are."""
+        return [files for files in _alike(self.files, "text") if files != self.files]
+
+
+def _alike(files: Iterable[SimilarFile], digest: str) -> list[list[SimilarFile]]:
+    """Each two or more that agree in one of their digests, the most first."""
+    found = defaultdict(list)
+    for file in files:
+        found[getattr(file, digest)].append(file)
+    return sorted((own for key, own in found.items() if key and own[1:]), key=len, reverse=True)
 
 
 class ShownGroup:
@@ -74,12 +85,7 @@ class ShownGroup:
 
     @cached_property
     def sets(self) -> list[SameSet]:
-        """The largest first."""
-        by_code = defaultdict(list)
-        for file in self.files:
-            by_code[file.code].append(file)
-        found = (SameSet(files) for code, files in by_code.items() if code and files[1:])
-        return sorted(found, key=lambda each: -len(each.files))
+        return list(map(SameSet, _alike(self.files, "code")))
 
     @cached_property
     def set_numbers(self) -> dict[str, int]:

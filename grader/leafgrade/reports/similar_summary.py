@@ -7,6 +7,7 @@ from leafgrade.reports.shell import command
 from leafgrade.reports.similar import ShownGroup, SimilarReport, name_of, why_not
 from leafgrade.reports.terminal import Section
 from leafgrade.reports.text import counted, some
+from leafgrade.similar_model import SimilarFile
 
 _MOST_NAMES = 20
 _MOST_LINES = 20
@@ -44,12 +45,17 @@ def _closeness(group: ShownGroup) -> Iterator[str]:
         if len(same.files) == len(group.files) and all(f.origin != "attempt" for f in same.files):
             yield f"They are {same.words}."
         else:
-            names = some(list(map(name_of, same.files)), _MOST_NAMES)
-            yield f"Set {number}, {len(same.files):,} files, {same.words}: {names}"
+            yield f"Set {number}, {len(same.files):,} files, {same.words}: {_names(same.files)}"
+        for files in same.identical:
+            yield f"  {len(files):,} of these are identical: {_names(files)}"
     for pair in group.pairs:
         if pair.one.code != pair.other.code:
             looked = "; looked at" if pair.look else ""
             yield f"{name_of(pair.one)} and {name_of(pair.other)}: {pair.words}{looked}"
+
+
+def _names(files: list[SimilarFile]) -> str:
+    return some(list(map(name_of, files)), _MOST_NAMES)
 
 
 def _place(srn: str, path: str) -> str:

@@ -40,6 +40,7 @@ def _parsed_in_parts(source: bytes) -> ast.Module:
             if isinstance(node, ast.If):
                 latest_if[statement.indent] = node
             if body := getattr(node, "body", None):
+                body.clear()  # of the `pass` that it was parsed with
                 blocks.append((statement.indent, body))
     return module
 

@@ -7,12 +7,16 @@ from itertools import groupby
 
 from leafgrade.syntax import DEPTH_CHANGE, Statement, statements
 
+_MOST_AT_ONCE = 50_000  # characters; a far longer chain of operators crashes Python 3.10
+
 
 def tree_of(source: bytes) -> ast.Module:
     return _parsed(source) or _parsed_in_parts(source)
 
 
 def _parsed(source: bytes | str) -> ast.Module | None:
+    if len(source) > _MOST_AT_ONCE:
+        return None
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # such as those about a student's "\d"

@@ -119,6 +119,13 @@ def test_in_a_small_class_a_renamed_copy_is_the_only_group(copied, size):
     assert members(groups_in(sources)) == [{copied, "copy"}]
 
 
+def test_several_processes_read_a_large_class_as_one_does():
+    sources = [f"def backward(self): self.f({n}, self.g)".encode() for n in range(500)]
+    alone, together = (Reader(SKELETON.encode()).fingerprints(sources, cores) for cores in (1, 2))
+    assert [(f.code, list(f.traits)) for f in alone] == [(f.code, list(f.traits)) for f in together]
+    assert len({fingerprint.code for fingerprint in together}) == 500
+
+
 def test_a_copy_with_no_rare_trait_is_among_the_few_that_are_compared():
     rng = np.random.default_rng(0)
     files = [np.sort(rng.choice(200, 100, replace=False)).astype(np.int32) for _ in range(1500)]

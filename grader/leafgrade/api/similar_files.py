@@ -1,7 +1,6 @@
 """Gathers the files that `similar` compares, and notes those that it cannot."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,26 +9,25 @@ from msgspec.structs import replace
 from leafgrade.api.marks import ClassMarks
 from leafgrade.api.other_folders import OtherClass
 from leafgrade.errors import UserError
+from leafgrade.gradebook.handed_in import Handed, handed_in
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.gradebook.whole_class import WholeClass
+from leafgrade.grading.pool import usable_cores
 from leafgrade.intake.file import digest_of
 from leafgrade.intake.members import as_text
 from leafgrade.intake.submissions import Submission
 from leafgrade.model import Result
-from leafgrade.similar_model import REFERENCE, NotCompared, Origin, SimilarFile, WhyNot
-from leafgrade.similarity.fingerprints import Reader
+from leafgrade.similar_model import REFERENCE, NotCompared, Origin, SimilarFile
+from leafgrade.similarity.fingerprints import Fingerprint, Reader
 from leafgrade.similarity.pairs import Work
 from leafgrade.similarity.source import python_of
 
 
-class Handed(NamedTuple):
-    """A submission, with those who handed it in."""
-
-    submission: Submission
-    srn: str  # the first of them
-    people: frozenset[str]
-    is_helper: bool  # of another submission
-    is_alone: bool  # they handed in no code
+class Entry(NamedTuple):
+    file: SimilarFile
+    handed: Handed
+    everyone: WholeClass
+    result: Result
 
 
 class FilesToCompare:
@@ -39,21 +37,26 @@ class FilesToCompare:
         self._left: list[NotCompared] = []
         self._sources: dict[str, tuple[WholeClass, Submission]] = {}  # by digest
         file = SimilarFile(REFERENCE, digest_of(reference), origin="reference")
-        self.reference = self._work(file, reference, "", frozenset())
+        fingerprint = reader.fingerprint(reference)
+        self.reference = Work(
+            _with_digests(file, reference, fingerprint), "", frozenset(), fingerprint
+        )
 
         counted = {(row.srn, row.digest, row.file) for row in marks.standings.rows}
-        for handed in _handed_in(marks.everyone, counted):
+        entries = []
+        for handed in handed_in(marks.everyone, counted):
             own = handed.srn, handed.submission.digest, handed.submission.file.path
             origin: Origin = "counts" if own in counted else "attempt"
             file = SimilarFile(*own[:2], origin=origin, path=own[2])
-            self._add(file, handed, marks.everyone, marks.results)
+            entries.append(Entry(file, handed, marks.everyone, marks.results.get(own[1], Result())))
+        self._add(entries)
 
     def add_from_outside(self, path: Path, classes: list[OtherClass]) -> None:
         """An id there is the same person only if it is a real one: `alice.py` need not be."""
         ours = {(file.location, file.digest) for file in self._everyone.all_files}
-        works, is_ours = len(self.works), False
+        entries, works, is_ours = [], len(self.works), False
         for folder, everyone, results in classes:
-            for handed in _handed_in(everyone, set()):
+            for handed in handed_in(everyone, set()):
                 found, digest = handed.submission.file, handed.submission.digest
                 if (found.location, found.digest) in ours:
                     is_ours = True
@@ -63,7 +66,8 @@ class FilesToCompare:
                 file = SimilarFile(name, digest, origin="outside", path=found.path)
                 people = frozenset(filter(self._is_real_id, handed.people))
                 handed = handed._replace(srn=f"{folder}/{handed.srn}", people=people)
-                self._add(file, handed, everyone, results or {})
+                entries.append(Entry(file, handed, everyone, (results or {}).get(digest, Result())))
+        self._add(entries)
         if len(self.works) == works and not is_ours:
             raise UserError(
                 f"{path} holds no solution to this lab that can be read. Name the folder or zip "
@@ -90,57 +94,44 @@ class FilesToCompare:
         book.save_contents()
         book.save_helpers(submission for _, submission in outside)
 
-    def _add(
-        self, file: SimilarFile, handed: Handed, everyone: WholeClass, results: dict[str, Result]
-    ) -> None:
-        found, counts = handed.submission.file, file.origin == "counts"
+    def _add(self, entries: list[Entry]) -> None:
+        entries = list(filter(self._is_code_for_this_lab, entries))
+        sources = [python_of(entry.everyone.code_of(entry.handed.submission)) for entry in entries]
+        fingerprints = self._reader.fingerprints(sources, usable_cores())
+        for entry, source, fingerprint in zip(entries, sources, fingerprints):
+            if self._has_own_code(entry, fingerprint):
+                file, handed = _with_digests(entry.file, source, fingerprint), entry.handed
+                outputs = entry.result.wrong_outputs
+                self.works.append(Work(file, handed.srn, handed.people, fingerprint, outputs))
+                self._sources[file.digest] = entry.everyone, handed.submission
+
+    def _is_code_for_this_lab(self, entry: Entry) -> bool:
+        """If not it is listed, unless it is a report or an earlier lab beside the solution."""
+        file, handed, _, result = entry
         if not file.digest:
+            found = handed.submission.file
             is_missed = found.kind == "refused" or (handed.is_alone and found.is_work)
-            return self._leave(file, "not-code", found.reason) if counts or is_missed else None
-        result = results.get(file.digest, Result())
-        if result.other_lab:
-            return None if handed.is_helper else self._leave(file, "other-lab", result.other_lab)
-        source = python_of(everyone.code_of(handed.submission))
-        work = self._work(file, source, handed.srn, handed.people)
-        is_attempt = any(name in work.fingerprint.functions for name in self._reader.asked_for)
-        if not work.fingerprint.is_whole:
-            self._leave(file, "in-part")
-        if len(work.fingerprint.traits) and (is_attempt or counts):
-            self.works.append(replace(work, wrong_outputs=result.wrong_outputs))
-            self._sources[file.digest] = everyone, handed.submission
-        elif work.fingerprint.is_whole and (counts or not handed.is_helper):
-            self._leave(file, "blank" if is_attempt else "no-attempt")
-        return None
+            if is_missed or file.origin == "counts":
+                self._left.append(NotCompared(file, "not-code", found.reason))
+        elif result.other_lab and not handed.is_helper:
+            self._left.append(NotCompared(file, "other-lab", result.other_lab))
+        return bool(file.digest and not result.other_lab)
+
+    def _has_own_code(self, entry: Entry, fingerprint: Fingerprint) -> bool:
+        """If not it is listed, unless it is a helper and so is compared with its solution."""
+        is_attempt = any(name in fingerprint.functions for name in self._reader.own_code.asked_for)
+        counts = entry.file.origin == "counts"
+        has_own_code = len(fingerprint.traits) > 0 and (is_attempt or counts)
+        if not fingerprint.is_whole:
+            self._left.append(NotCompared(entry.file, "in-part"))
+        elif not has_own_code and (counts or not entry.handed.is_helper):
+            self._left.append(NotCompared(entry.file, "blank" if is_attempt else "no-attempt"))
+        return has_own_code
 
     def _is_real_id(self, srn: str) -> bool:
         hand_in = self._everyone.hand_ins.get(srn)
         return self._everyone.names.is_srn(srn) or bool(hand_in and hand_in.student)
 
-    def _leave(self, file: SimilarFile, why: WhyNot, detail: str = "") -> None:
-        self._left.append(NotCompared(file, why, detail))
 
-    def _work(self, file: SimilarFile, source: bytes, owner: str, people: frozenset[str]) -> Work:
-        fingerprint = self._reader.fingerprint(source)
-        file = replace(file, text=digest_of(source.strip())[:16], code=fingerprint.code)
-        return Work(file, owner, people, fingerprint)
-
-
-def _handed_in(everyone: WholeClass, counted: set[tuple[str, str, str]]) -> Iterator[Handed]:
-    """Each submission once, though a team shares it or a student handed it in twice."""
-    holders = defaultdict(set)
-    for key, hand_in in everyone.hand_ins.items():
-        for file in hand_in.files:
-            holders[file.id].update([key, *map(str.upper, hand_in.owner.team)])
-    every = [(h, s) for _, h in sorted(everyone.hand_ins.items()) for s in h.submissions]
-    every.sort(
-        key=lambda each: (each[0].owner.srn, each[1].digest, each[1].file.path) not in counted
-    )
-    helpers = {file.id for _, submission in every for _, file in submission.helpers}
-    seen = set[tuple[str, str]]()
-    for hand_in, submission in every:
-        file, srn = submission.file, hand_in.owner.srn
-        if (srn.upper(), content := submission.digest or file.path) not in seen:
-            people = frozenset(holders[file.id] | {srn.upper()})
-            seen.update((person, content) for person in people)
-            is_alone = not any(other.digest for other in hand_in.files)
-            yield Handed(submission, srn, people, file.id in helpers, is_alone)
+def _with_digests(file: SimilarFile, source: bytes, fingerprint: Fingerprint) -> SimilarFile:
+    return replace(file, text=digest_of(source.strip())[:16], code=fingerprint.code)

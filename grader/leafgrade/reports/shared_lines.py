@@ -25,10 +25,10 @@ def by_function(left: StudentCode, right: StudentCode, skeleton: str) -> list[Be
     found: dict[str, list[list[tuple[Line, bool]]]] = defaultdict(lambda: [[], []])
     for side, (code, source) in enumerate(zip((left, right), sources)):
         numbers: dict[str, list[int]] = defaultdict(list)
-        for name, span in reader.spans(source):
-            numbers[name if name in reader.asked_for else ""] += span
+        for name, span in reader.own_code.spans(source):
+            numbers[name if name in reader.own_code.asked_for else ""] += span
         shared = reader.lines_holding(source, both)
         for name, own in numbers.items():
             found[name][side] = list(marked(code, own, shared))
-    order = [*reader.asked_for, ""]
+    order = [*reader.own_code.asked_for, ""]
     return [Beside(name, found[name]) for name in order if name in found]

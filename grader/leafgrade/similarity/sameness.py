@@ -11,7 +11,7 @@ from leafgrade.similarity.values import constant_label
 _UNREAD = frozenset({"ctx", "annotation", "returns", "type_comment"})
 
 
-def digest_of_code(functions: list[Function], program: Program, traits: bytes) -> str:
+def digest_of_code(functions: list[Function], program: Program) -> str:
     """Each name that a student can choose becomes a number, in the order of its first use."""
     words: list[object] = []
     defined: dict[str, int] = {}
@@ -39,7 +39,7 @@ def digest_of_code(functions: list[Function], program: Program, traits: bytes) -
             elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
                 words.append(kind.__name__)
                 waiting += [getattr(node, field) for field in _fields(node._fields)]
-    return sha256(repr(words).encode() + traits).hexdigest()[:16]
+    return sha256(repr(words).encode()).hexdigest()[:16]
 
 
 @cache

@@ -58,7 +58,7 @@ def given_code_mutants(lab):
     unmarked = lab.reference.replace(BEGIN, "#").replace(END, "#")
     mutants = {}
     for change, source, _ in mutants_of(f"{BEGIN}\n{unmarked}{END}\n"):
-        line, what = re.fullmatch(r"line (\d+): (.*)", change, re.DOTALL).groups()
+        line, what = re.fullmatch(r"line (\d+), column \d+: (.*)", change, re.DOTALL).groups()
         if int(line) - 1 not in own:
             mutants[int(line) - 1, what] = source
     return mutants

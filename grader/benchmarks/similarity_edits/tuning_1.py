@@ -6,6 +6,8 @@ import random
 import re
 from collections.abc import Callable
 
+from similarity_edits.trees import fresh_names, start
+
 
 def _statements(source: str) -> list[ast.stmt]:
     return ast.parse(source).body
@@ -49,26 +51,6 @@ def _assigned(*nodes: ast.AST) -> list[str]:
     """Each name that is bound, once for every place that binds it."""
     names = [n for node in nodes for n in ast.walk(node) if isinstance(n, ast.Name)]
     return [n.id for n in names if isinstance(n.ctx, ast.Store)]
-
-
-def _namer(function: ast.FunctionDef) -> Callable[[str], str]:
-    """A source of names that the function does not use yet."""
-    taken = _names(function) | {n.arg for n in ast.walk(function) if isinstance(n, ast.arg)}
-
-    def fresh(stem: str) -> str:
-        name, number = stem, 1
-        while name in taken:
-            number += 1
-            name = f"{stem}{number}"
-        taken.add(name)
-        return name
-
-    return fresh
-
-
-def _start(function: ast.FunctionDef) -> int:
-    """The position of the first statement after any docstring."""
-    return int(ast.get_docstring(function) is not None)
 
 
 def _opposite(test: ast.expr) -> ast.expr:
@@ -220,7 +202,7 @@ def add_padding(function: ast.FunctionDef, rng: random.Random) -> None:
     """Scatter checks that never fail and variables that are never used."""
     if [arg.arg for arg in function.args.args[:1]] != ["self"]:
         return
-    fresh = _namer(function)
+    fresh = fresh_names(function)
     fillers = [
         "assert len(self.history) == 3",
         "assert self.arr is not None, 'empty tensor'",
@@ -235,14 +217,14 @@ def add_padding(function: ast.FunctionDef, rng: random.Random) -> None:
     blocks = _blocks(function)
     for filler in rng.sample(fillers, rng.randint(2, 4)):
         block = rng.choice(blocks)
-        first = _start(function) if block is function.body else 0
+        first = start(function) if block is function.body else 0
         at = rng.randint(first, max(first, len(block) - 1))
         block[at:at] = _statements(filler)
 
 
 def rework_loops(function: ast.FunctionDef, rng: random.Random) -> None:
     """Unroll loops over the two operands, and roll twin statements into a loop."""
-    fresh = _namer(function)
+    fresh = fresh_names(function)
     both = ("self.history[1:]", "self.history[1:3]")
 
     def items(node: ast.expr) -> list[ast.expr]:
@@ -318,7 +300,7 @@ def keep_in_container(function: ast.FunctionDef, rng: random.Random) -> None:
     names = [name for name in dict.fromkeys(_assigned(function)) if name not in fixed][-4:]
     if not names:
         return
-    store = _namer(function)("values")
+    store = fresh_names(function)("values")
     keyed = rng.random() < 0.5
     labels = ["first", "second", "third", "fourth"] if keyed else range(4)
     keys = dict(zip(names, labels, strict=False))
@@ -330,12 +312,12 @@ def keep_in_container(function: ast.FunctionDef, rng: random.Random) -> None:
 
     _rewrite(function, change)
     empty = "{}" if keyed else f"[None] * {len(names)}"
-    function.body.insert(_start(function), *_statements(f"{store} = {empty}"))
+    function.body.insert(start(function), *_statements(f"{store} = {empty}"))
 
 
 def name_conditions(function: ast.FunctionDef, rng: random.Random) -> None:
     """Work out each condition into a flag first, and then branch on the flag."""
-    fresh = _namer(function)
+    fresh = fresh_names(function)
     for block in _blocks(function):
         edited: list[ast.stmt] = []
         for statement in block:

@@ -226,8 +226,22 @@ def class_with_borrowed_functions(size: int, seed: int) -> list[File]:
         lender, borrower = (ast.parse(files[n].source) for n in (origin, -1 - origin))
         longest = max(_asked_for(lender).values(), key=lambda f: len(list(ast.walk(f))))
         _asked_for(borrower)[longest.name].body = longest.body
-        files[-1 - origin] = File(ast.unparse(borrower), origin, "one function")
+        _lend_helpers(lender, borrower)
+        files[-1 - origin] = File(ast.unparse(borrower), origin, f"from {WRITTEN[origin].stem}")
     return files
+
+
+def _lend_helpers(lender: ast.Module, borrower: ast.Module) -> None:
+    """Those that the borrowed function needs to run."""
+    homes = [(lender, borrower), (lender.body[1], borrower.body[1])]  # the module, and its class
+    for _ in range(2):  # a helper may have helpers
+        for theirs, ours in homes:
+            has = {getattr(node, "name", "") for node in ours.body}
+            for node in theirs.body:
+                name = getattr(node, "name", "")
+                is_used = name not in has and re.search(rf"\b{name}\b", ast.unparse(borrower))
+                if is_used or (not name and theirs is lender):
+                    ours.body.append(node)
 
 
 def _asked_for(module: ast.Module) -> dict[str, ast.FunctionDef]:

@@ -14,7 +14,8 @@ from leafgrade.similarity.matching import Matcher
 from leafgrade.similarity.pairs import Work, WorkPair, joined, pairs_of
 from leafgrade.similarity.weights import Author, Weights, count_holders
 
-_MOST_EXCERPTS = 8
+_MOST_EXCERPTS = 8  # in a group
+_GROUPS_WITH_EXCERPTS = 100  # more would slow the class report; the review app shows any
 _ORIGINS = "reference", "counts", "attempt", "outside"
 
 
@@ -49,7 +50,7 @@ class Grouping:
         known = {pair.other.owner for pair in of_reference}
         for pairs in joined(pairs_of(self._matcher.matches(), self._copies)):
             if not known.issuperset(member.owner for member in _members(pairs)):
-                groups.append(self._group(pairs))
+                groups.append(self._group(pairs, len(groups) < _GROUPS_WITH_EXCERPTS))
         return groups
 
     def _authors(self) -> list[Author]:
@@ -65,14 +66,14 @@ class Grouping:
         pairs = (WorkPair(self._reference, w, c) for w, c in works if w.file.origin != "outside")
         return next(iter(joined(pairs)), [])
 
-    def _group(self, pairs: list[WorkPair]) -> Group:
+    def _group(self, pairs: list[WorkPair], with_lines: bool) -> Group:
         members = _members(pairs)
         inside = self._count_holders(members)
-        shared = np.flatnonzero(inside > 1)
+        shared = np.flatnonzero(inside > 1).astype(np.int32)
         elsewhere = (self._holders - inside)[shared]
         outputs = Counter(member.wrong_outputs for member in members if member.wrong_outputs)
         return Group(
-            self._shown(members, shared.astype(np.int32)),
+            self._shown(members, shared) if with_lines else tuple(each.file for each in members),
             _kept(pairs),
             other_holders=elsewhere.tolist(),
             wrong_alike=[

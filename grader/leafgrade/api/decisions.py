@@ -4,7 +4,6 @@ import difflib
 import hashlib
 import os
 from collections.abc import Iterable
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from leafgrade.api.marks import ClassMarks
+from leafgrade.api.signature import account, now
 from leafgrade.errors import UserError
 from leafgrade.gradebook.file_option import matching, shortest_name
 from leafgrade.intake.hand_ins import HandIn
@@ -52,8 +52,8 @@ class Checker:
             draft,
             reason=" ".join(draft.reason.split()),
             comment="\n".join(draft.comment.strip().splitlines()),
-            made_by=as_text(os.environ.get("USER") or os.environ.get("USERNAME") or "staff"),
-            made_at=datetime.now().astimezone().isoformat(" ", "seconds"),
+            made_by=account(),
+            made_at=now(),
             run=self._marks.assignment.runs,
         )
         if draft.undoes:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from leafgrade import settings as settings_file
 from leafgrade.api import take_in
 from leafgrade.api.choose_lab import lab_for_folder
-from leafgrade.api.marks import ClassMarks, catch_up, whole_class
+from leafgrade.api.marks import ClassMarks, caught_up, whole_class
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.gradebook.outputs import refuse_to_overwrite, write_atomically
 from leafgrade.gradebook.store import Assignment, Gradebook, holds_gradebook
@@ -95,9 +95,7 @@ def grade(
 
         # Marks: the submission that counts, lateness and decisions. Then the reports.
         changes = ClassMarks(book, everyone).publish(book)
-    if later := catch_up(out):
-        notices += changes.notices
-        changes = replace(later, moved=changes.moved + later.moved)
+    changes = caught_up(out, changes)
     notices += [*changes.notices, *_advice(changes.standings.rows, everyone)]
     return replace(changes, notices=notices, graded=len({*settled, *(s.digest for s in due)}))
 

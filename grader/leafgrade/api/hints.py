@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from leafgrade.api.marks import ClassMarks, catch_up, current_marks, is_up_to_date, whole_class
+from leafgrade.api.marks import ClassMarks, caught_up, current_marks, is_up_to_date, whole_class
 from leafgrade.course.course import Course
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import UserError, cause_of
@@ -76,7 +76,7 @@ def hints(
             f"The hints are saved, but another command is writing {out}. To put them in the "
             "feedback, run this again when it has finished."
         ) from None
-    return HintsFound(catch_up(out) or changes, len(due) - len(unlucky), unlucky)
+    return HintsFound(caught_up(out, changes), len(due) - len(unlucky), unlucky)
 
 
 def _search_where_graded(

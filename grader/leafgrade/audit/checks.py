@@ -126,7 +126,7 @@ class Audit:
                 where = failing_input(runner, code, examiner.topics[topic])
                 yield f"loses {topic} on seed {seed}: {where}"
         if failed := first_failed(runner, code, self._sample_sets):
-            yield f"fails the sample test: {failing_input(runner, code, failed.cases)}"
+            yield f"fails the sample test: {failing_input(runner, code, failed)}"
 
     def _is_blank(self, runner: Runner, _: str, code: StudentCode) -> Iterator[str]:
         for seed, examiner in self._examiners.items():
@@ -146,7 +146,7 @@ class Audit:
         if in_samples and not seeds:
             return
         failed = in_samples or first_failed(runner, code, self._graded)
-        where = f", but {failing_input(runner, code, failed.cases)}" if failed else ""
+        where = f", but {failing_input(runner, code, failed)}" if failed else ""
         if not failed:
             yield "gets full marks and passes the sample test: no case of any topic shows it"
         elif seeds:

@@ -1,24 +1,17 @@
 """Finds where a file goes wrong, so that each complaint can come with an input."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from leafgrade.authoring.evidence import Outcome
 from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.tries import last_concessions, last_outcomes, run_tries
-from leafgrade.model import Verdict
 from leafgrade.runtime.student_code import StudentCode
 
 LONGEST_VALUE = 200  # characters
 
 
-class Failed(NamedTuple):
-    cases: CaseSet
-    verdict: Verdict
-
-
-def first_failed(runner: Runner, code: StudentCode, sets: Sequence[CaseSet]) -> Failed | None:
+def first_failed(runner: Runner, code: StudentCode, sets: Sequence[CaseSet]) -> CaseSet | None:
     """Stops at the first set that fails for good, as most wrong files fail an early one."""
     with runner.session(code) as session:
         replies = session.run([cases.batch for cases in sets])
@@ -26,8 +19,8 @@ def first_failed(runner: Runner, code: StudentCode, sets: Sequence[CaseSet]) -> 
         first = next(failed, None)
     if first is None:
         return None
-    if crash := last_outcomes(run_tries(runner, code, {"first": sets[first]}))["first"]:
-        return Failed(sets[first], crash.verdict)
+    if any(last_outcomes(run_tries(runner, code, {"first": sets[first]})).values()):
+        return sets[first]
     return first_failed(runner, code, sets[first + 1 :])
 
 

@@ -21,14 +21,8 @@ MENDS = (
 def seeds_survived(
     runner: Runner, code: StudentCode, examiners: Mapping[int, Examiner]
 ) -> list[int]:
-    survived = []
-    for seed, examiner in examiners.items():
-        failed = first_failed(runner, code, list(examiner.topics.values()))
-        if not failed:
-            survived.append(seed)
-        elif failed.verdict == "out-of-time":
-            break  # each further seed would wait out the limit again
-    return survived
+    by_seed = examiners.items()
+    return [s for s, it in by_seed if not first_failed(runner, code, list(it.topics.values()))]
 
 
 def mutants_lose_marks(
@@ -40,7 +34,7 @@ def mutants_lose_marks(
     def why_wrong(runner: Runner, mutant: Mutant) -> str:
         code = StudentCode.of(mutant.source.encode())
         failed = first_failed(runner, code, exact)
-        return failing_input(runner, code, failed.cases) if failed else ""
+        return failing_input(runner, code, failed) if failed else ""
 
     survivors = {mutant: seeds for mutant, seeds in pool.each(survived, mutants) if seeds}
     # A change that moves a figure a little is only another model, and not a wrong one.

@@ -15,7 +15,7 @@ from leafgrade.gradebook.store import holds_gradebook
 from leafgrade.gradebook.whole_class import WholeClass
 from leafgrade.grading.pool import Pool, usable_cores
 from leafgrade.grading.samples import cases_json
-from leafgrade.intake.file import digest_of
+from leafgrade.intake.file import Contents
 from leafgrade.intake.scan import Scan
 from leafgrade.runtime.comparison import Tolerance, agrees
 from leafgrade.runtime.student_code import StudentCode
@@ -34,16 +34,11 @@ def audit(lab: LoadedLab, choice: Choice, submissions: Sequence[Path]) -> Iterat
 
 def _solutions_in(path: Path, lab: LoadedLab) -> list[tuple[str, StudentCode]]:
     """By their paths, as `grade` would find them. Whose they are does not matter here."""
-    contents: dict[str, bytes] = {}
-
-    def keep(data: bytes) -> str:
-        contents[digest := digest_of(data)] = data
-        return digest
-
     if not path.exists():
         raise UserError(f"{path} does not exist. Give a zip, a folder or a file of submissions.")
     settings = settings_file.read(None, lab.info)
-    scanned = Scan(path, lab, settings.srn_pattern, keep).files(holds_gradebook)
+    contents = Contents()
+    scanned = Scan(path, lab, settings.srn_pattern, contents.keep).files(holds_gradebook)
     files = [replace(file, id=number) for number, file in enumerate(scanned)]
     everyone = WholeClass(lab.info, settings, contents.__getitem__, files, [], [])
     found = [(one.file.path, everyone.code_of(one)) for one in everyone.submissions().values()]

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.gradebook.marks import Marker
 from leafgrade.gradebook.whole_class import WholeClass
-from leafgrade.intake.file import File, digest_of
+from leafgrade.intake.file import Contents, File
 from leafgrade.intake.hand_ins import HandIn
 from leafgrade.intake.owners import Owner
 from leafgrade.intake.scan import Scan
@@ -32,9 +32,9 @@ class OneStudent:
         waived: bool = False,
     ) -> None:
         """`path` is a folder, a zip, or a solution whose helpers lie beside it."""
-        self._contents: dict[str, bytes] = {}
+        self._contents = Contents()
         upload = Upload(account=_ACCOUNT, login=srn)
-        scan = Scan(path, lab, settings.srn_pattern, self._keep)
+        scan = Scan(path, lab, settings.srn_pattern, self._contents.keep)
         files = list(scan.files(skips=lambda _: False, upload=upload))
         is_solution = len(files) == 1 and files[0].digest and files[0].path == path.name
         if is_solution:
@@ -72,10 +72,6 @@ class OneStudent:
         name = self.candidates[0].name[-200:]
         return replace(row, srn=name, max_score=settings.max_for_code, told=())
 
-    def _keep(self, data: bytes) -> str:
-        self._contents[digest := digest_of(data)] = data
-        return digest
-
     def _helpers(
         self, path: Path, solution: File, lab: LoadedLab, settings: Settings
     ) -> list[File]:
@@ -83,7 +79,9 @@ class OneStudent:
         beside = helpers_beside(str(path), self._contents[solution.digest], lab.given)
         own_ids = set(settings.srn_pattern.findall(path.name.upper()))
         return [
-            replace(solution, path=name, names=tuple(name.split("/")), digest=self._keep(data))
+            replace(
+                solution, path=name, names=tuple(name.split("/")), digest=self._contents.keep(data)
+            )
             for name, data in beside.items()
             if name != path.name and own_ids.issuperset(settings.srn_pattern.findall(name.upper()))
         ]

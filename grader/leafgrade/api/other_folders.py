@@ -14,7 +14,7 @@ from leafgrade.errors import UserError
 from leafgrade.gradebook.database import FILE_NAME
 from leafgrade.gradebook.store import Gradebook, holds_gradebook
 from leafgrade.gradebook.whole_class import WholeClass
-from leafgrade.intake.file import digest_of
+from leafgrade.intake.file import Contents
 from leafgrade.intake.history import merge
 from leafgrade.intake.scan import Scan
 from leafgrade.model import Result
@@ -60,12 +60,8 @@ def _graded(folder: Path) -> OtherClass:
 
 def _plain(path: Path, book: Gradebook, settings: Settings) -> list[OtherClass]:
     """Its files as `grade` would take them in, and any output folders that lie among them."""
-    contents: dict[str, bytes] = {}
+    contents = Contents()
     inner: list[Path] = []
-
-    def keep(data: bytes) -> str:
-        contents[digest := digest_of(data)] = data
-        return digest
 
     def is_output(folder: str) -> bool:
         if holds_gradebook(folder) and not book.out.samefile(folder):
@@ -73,7 +69,7 @@ def _plain(path: Path, book: Gradebook, settings: Settings) -> list[OtherClass]:
         return holds_gradebook(folder)
 
     whole_path, lab = path.resolve(), Course(book.course).lab(book.lab.name)
-    found = list(Scan(whole_path, lab, settings.srn_pattern, keep).files(skips=is_output))
+    found = list(Scan(whole_path, lab, settings.srn_pattern, contents.keep).files(skips=is_output))
     files = merge([], {whole_path: found}, run=1, renew=())
     everyone = WholeClass(book.lab, settings, contents.__getitem__, files, [], [])
     return [OtherClass(path, everyone, None), *map(_graded, inner)]

@@ -60,3 +60,11 @@ class File(Upload, frozen=True, kw_only=True, cache_hash=True):
 
 def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+class Contents(dict[str, bytes]):
+    """Files' bytes by digest, for a class that has no gradebook."""
+
+    def keep(self, data: bytes) -> str:
+        self[digest := digest_of(data)] = data
+        return digest

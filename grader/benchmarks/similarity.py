@@ -25,7 +25,7 @@ from similarity_disguises import kinds_of
 
 Pairs = set[tuple[int, int]]  # positions in the class, the lower first
 
-COPIES = ["disguised", "edited", "tuning_1", "tuning_2", "held_out", "functions"]
+COPIES = ["disguised", "edited", "tuning_1", "tuning_2", "tuning_3", "held_out", "functions"]
 COPYDETECT_DEFAULT = 0.33
 
 
@@ -133,7 +133,7 @@ def main(earlier: Path) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--copies", nargs="+", choices=COPIES, default=COPIES)
     parser.add_argument("--sizes", type=int, nargs="+", default=[300])
-    # The method's constants were chosen on seeds 0 to 5.
+    # The method's constants were chosen on seeds 0 to 6.
     parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
     parser.add_argument("--commit", help="measure this commit of leafgrade too")
     parser.add_argument("--copydetect", action="store_true", help="measure copydetect too")

@@ -19,6 +19,7 @@ from leafgrade.similarity.flow import Flow
 from leafgrade.similarity.groups import Grouping
 from leafgrade.similarity.pairs import Work
 from leafgrade.similarity.program import Program
+from leafgrade.similarity.traits import Stakes
 from leafgrade.similarity.values import COMMUTATIVE
 from leafgrade.similarity.weights import Author, Weights
 
@@ -104,6 +105,14 @@ def effects_of(body):
         ("return [t.x for t in a if t.y]", "r = []\nfor t in a:\n if t.y: r.append(t.x)\nreturn r"),
         ("if a == 1: b.p()\nelse: b.q()", "match a:\n case 1: b.p()\n case _: b.q()"),
         ("a[0] += np.ones(b.shape)", "a[0] = np.full_like(b, 1.0) + a[0]"),
+        ("return a.x @ b.T", "return np.transpose(b @ a.x.T)"),
+        ("return a.T @ b", "return np.einsum('ki,kj->ij', a, b)"),
+        ("return a.x + b", "return np.asarray(1.0 * a.x).copy() - (-b)"),
+        ("a.f(b[1])\na.f(b[2])", "i = 1\nwhile i <= 2:\n a.f(b[i])\n i += 1"),
+        ("a.f(b[1], 0)\na.f(b[2], 1)", "for i, t in enumerate(b[1:]):\n a.f(t, i)"),
+        ("if a.x:\n if b.y: b.p()", "if True:\n ok = 1 if a.x else 0\n if ok == 1 and b.y: b.p()"),
+        ("if a == 1: b.p(2)\nelse: b.q(2)", "{1: b.p, 0: getattr(b, 'q')}[a](2)"),
+        ("if a.x: b.y = 1", "b.y = 1 if a.x else b.y"),
     ],
 )
 def test_one_computation_is_read_alike_however_it_is_worded(one, other):
@@ -130,7 +139,7 @@ def test_a_copy_with_no_rare_trait_is_among_the_few_that_are_compared():
     rng = np.random.default_rng(0)
     files = [np.sort(rng.choice(200, 100, replace=False)).astype(np.int32) for _ in range(1500)]
     files.append(np.append(files[-1][1:], np.int32(200)))
-    index = Index(files, Weights([Author([traits]) for traits in files], 201))
+    index = Index(files, Weights([Author([traits]) for traits in files], [Stakes(1, 1)] * 201))
     assert 1499 in index.candidates(1500, 20) and len(index.candidates(1500, 20)) < 20
 
 

@@ -4,9 +4,11 @@ import ast
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from leafgrade.similarity import values
+from leafgrade.similarity.conditions import choice, comparison, conjunction, negation
+from leafgrade.similarity.containers import item
+from leafgrade.similarity.operations import operation
 from leafgrade.similarity.program import Function, Program, expressions_in
-from leafgrade.similarity.values import LIST, TABLE, Value, constant, negation, operation
+from leafgrade.similarity.values import CHOICE, LIST, TABLE, Value, constant
 
 _MOST_STEPS = 20_000  # for a file; a whole solution takes hundreds
 _MODULE, _ANY_NAME = "a module", "_"
@@ -54,7 +56,7 @@ class Expressions(ABC):
                 start, stop = span.lower or ast.Constant(0, lineno=line), span.upper
                 return Value("[:]", self._values([node.value, start, stop]), line)
             case ast.Subscript():
-                return values.item(self._value(node.value), self._value(node.slice), line)
+                return item(self._value(node.value), self._value(node.slice), line)
             case ast.Tuple() | ast.List():
                 return Value(LIST, self._values(node.elts), line)
             case ast.BinOp():
@@ -62,17 +64,17 @@ class Expressions(ABC):
                 return operation(type(node.op).__name__, operands, line, "operator ")
             case ast.Compare(ops=[sign], comparators=[right]):
                 sides = self._value(node.left), self._value(right)
-                return values.comparison(type(sign).__name__, *sides, line)
+                return comparison(type(sign).__name__, *sides, line)
             case ast.IfExp():
-                return values.choice(*self._values([node.test, node.body, node.orelse]))
+                return choice(*self._values([node.test, node.body, node.orelse]))
             case ast.UnaryOp(op=ast.Not()):
                 return negation(self._value(node.operand))
             case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float() as number)):
                 return constant(-number, line)
             case ast.BoolOp(op=ast.And()):
-                return Value("And", self._values(node.values), line)
+                return conjunction(self._values(node.values), line)
             case ast.BoolOp():  # so that De Morgan's laws change nothing
-                return negation(Value("And", list(map(negation, self._values(node.values))), line))
+                return negation(conjunction(list(map(negation, self._values(node.values))), line))
             case ast.NamedExpr():
                 self._variables[node.target.id] = self._value(node.value)
                 return self._variables[node.target.id]
@@ -98,10 +100,21 @@ class Expressions(ABC):
         if isinstance(called, ast.Attribute):
             return self._member(called, arguments, "()" + "=" * len(node.keywords))
         if not isinstance(called, ast.Name) or called.id in self._variables:
-            return Value("()", [self._value(called), *arguments], node.lineno)
-        if called.id in ("tuple", "list") and [each.label for each in arguments] == [LIST]:
-            return Value(LIST, arguments[0].parts, node.lineno, called.id)
-        return self._applied(called.id, arguments, node.lineno, "")
+            return self._call_of_value(self._value(called), arguments, node.lineno)
+        if called.id == "getattr" and arguments[1:] and arguments[1].is_constant:
+            return self._applied(arguments[1].label[1:-1] or "_", arguments[:1], node.lineno, "get")
+        return self._applied(called.id, arguments, node.lineno, "call ")
+
+    def _call_of_value(self, called: Value, arguments: list[Value], line: int) -> Value:
+        """After `rule = x.f`, `rule(y)` is read as `x.f(y)`."""
+        self._spend(1)
+        if called.label == CHOICE:
+            test, *rules = called.parts
+            results = (self._call_of_value(rule, arguments, line) for rule in rules)
+            return choice(test, *results).spelled("chosen call")
+        if called.label.isidentifier() and len(called.parts) < 2:
+            return self._applied(called.label, [*called.parts, *arguments], line, "later ")
+        return Value("()", [called, *arguments], line)
 
     def _member(self, node: ast.Attribute, arguments: list[Value], form: str) -> Value:
         """`x.f(y)` is read as `f(x, y)`, and so is `np.f(x, y)`."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from leafgrade.similarity.cores import on_cores
 from leafgrade.similarity.own_code import OwnCode, Reading
-from leafgrade.similarity.traits import Trait
+from leafgrade.similarity.traits import Stakes, Trait, stakes_of
 
 _SHARED_OF_A_LINE = 0.7
 
@@ -40,6 +40,11 @@ class Reader:
     @property
     def traits_seen(self) -> int:
         return sum(map(len, self._numbers.values()))
+
+    def stakes(self) -> list[Stakes]:
+        """Of every trait so far, by its number."""
+        traits = {n: trait for numbers in self._numbers.values() for trait, n in numbers.items()}
+        return [stakes_of(traits[number]) for number in range(len(traits))]
 
     def fingerprint(self, source: bytes) -> Fingerprint:
         return self._numbered(self.own_code.read(source))

@@ -8,13 +8,16 @@ import ast
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from leafgrade.similarity import values
+from leafgrade.similarity.conditions import choice, negation, truth
+from leafgrade.similarity.containers import element, elements, item, with_item
 from leafgrade.similarity.expressions import Comprehension, Expressions
+from leafgrade.similarity.operations import operation
 from leafgrade.similarity.plain_forms import as_branches, as_function
 from leafgrade.similarity.program import Function, Program
-from leafgrade.similarity.values import CHOICE, LIST, Value, choice, constant, negation
+from leafgrade.similarity.values import CHOICE, LIST, Value, constant
 
 _MOST_CONDITIONS = 3  # the innermost
+_MOST_TURNS = 4
 _VARIABLES_A_STEP = 20
 
 Ending = Literal["", "leaves", "raises"]  # how a block ends, unless it runs on
@@ -85,9 +88,7 @@ class Flow(Expressions):
                 longer = [*self._variables[name].parts, self._value(added)]
                 self._variables[name] = Value(LIST, longer, node.lineno)
             case ast.Expr():
-                value = self._value(node.value)
-                if value.parts and value.label not in ("print", "pprint"):
-                    self._note(value)
+                self._note_call(self._value(node.value))
             case ast.Return(value=ast.expr() as result):
                 self._returns.append(Effect(self._conditions, self._value(result)))
                 return "leaves"
@@ -100,7 +101,7 @@ class Flow(Expressions):
                 return "raises"
             case ast.AugAssign():
                 operands, sign = self._values([node.target, node.value]), type(node.op).__name__
-                self._assign(node.target, values.operation(sign, operands, node.lineno, "="))
+                self._assign(node.target, operation(sign, operands, node.lineno, "="))
             case ast.AnnAssign(value=ast.expr() as result):
                 self._assign(node.target, self._value(result))
             case ast.For():
@@ -108,8 +109,7 @@ class Flow(Expressions):
                     self._block(node.body)
                 self._block(node.orelse)
             case ast.While():
-                for _ in self._looping(Value("while", [self._value(node.test)], node.lineno)):
-                    self._block(node.body)
+                self._while(node)
             case ast.Match():
                 return self._block(as_branches(node))
             case ast.With():
@@ -130,17 +130,28 @@ class Flow(Expressions):
     def _note(self, value: Value) -> None:
         self.effects.append(Effect(self._conditions, value))
 
+    def _note_call(self, value: Value) -> None:
+        for call in self._in_each_branch(value):
+            if call.parts and call.label not in ("print", "pprint"):
+                self._note(call)
+
     def _hand_over(self, how: str, value: Value, line: int, *target: Value) -> None:
+        unchanged = target[0] if target else constant(None)
+        for outcome in self._in_each_branch(value):
+            if not outcome.is_like(unchanged):
+                self._note(Value(how, (*target, outcome), line))
+
+    def _in_each_branch(self, value: Value) -> Iterator[Value]:
         """`return a if c else b` is read as an `if` with a `return` in each branch."""
         self._spend(1)
-        if value.label == CHOICE:
-            (test, yes, no), outer = value.parts, self._conditions
-            for condition, outcome in (test, yes), (negation(test), no):
-                self._conditions = _within(outer, condition)
-                self._hand_over(how, outcome, line, *target)
-            self._conditions = outer
-        elif target or value.label != "None":
-            self._note(Value(how, (*target, value), line))
+        if value.label != CHOICE:
+            yield value
+            return
+        (test, yes, no), outer = value.parts, self._conditions
+        for condition, outcome in (test, yes), (negation(test), no):
+            self._conditions = _within(outer, condition)
+            yield from self._in_each_branch(outcome)
+        self._conditions = outer
 
     def _assign(self, target: ast.expr, value: Value) -> None:
         line = target.lineno
@@ -149,10 +160,10 @@ class Flow(Expressions):
                 self._variables[target.id] = value
             case ast.Tuple() | ast.List():
                 for place, part in enumerate(target.elts):
-                    self._assign(part, values.item(value, constant(place), line))
+                    self._assign(part, item(value, constant(place), line))
             case ast.Starred():
                 self._assign(target.value, value)
-            case ast.Subscript(value=ast.Name(id=name)) if changed := values.with_item(
+            case ast.Subscript(value=ast.Name(id=name)) if changed := with_item(
                 self._value(target.value), self._value(target.slice), value
             ):
                 self._variables[name] = changed
@@ -161,6 +172,8 @@ class Flow(Expressions):
 
     def _branch(self, test: Value, body: list[ast.stmt], orelse: list[ast.stmt]) -> Ending:
         """What follows a branch that leaves is read as part of the other branch."""
+        if (known := truth(test)) is not None and not self._loops:
+            return self._block(body if known else orelse)
         outer, before = self._conditions, self._copy_of_variables()
         self._conditions = _within(outer, test)
         first_ending = self._block(body)
@@ -180,14 +193,27 @@ class Flow(Expressions):
     def _turns(self, target: ast.expr, over: ast.expr) -> Iterator[None]:
         """A loop over a few things that are written out is read as if it were unrolled."""
         whole, outer = self._value(over), self._conditions
-        if few := values.elements(whole, over.lineno):
+        if few := elements(whole, over.lineno):
             for each in few:
                 self._assign(target, each)
                 yield
                 self._conditions = outer
         else:
-            self._assign(target, values.element(whole, over.lineno))
+            self._assign(target, element(whole, over.lineno))
             yield from self._looping(Value("for", [whole], over.lineno))
+
+    def _while(self, loop: ast.While) -> None:
+        """One that counts a few turns is read as if it were unrolled."""
+        outer = self._conditions
+        is_counted = isinstance(loop.test, ast.Compare)
+        for _ in range(_MOST_TURNS * is_counted):
+            if not truth(self._value(loop.test)):
+                break
+            self._block(loop.body)
+            self._conditions = outer
+        if truth(test := self._value(loop.test)) is not False:
+            for _ in self._looping(Value("while", [test], loop.lineno)):
+                self._block(loop.body)
 
     def _looping(self, condition: Value) -> Iterator[None]:
         outer, before = self._conditions, self._copy_of_variables()
@@ -223,7 +249,9 @@ class Flow(Expressions):
 
 
 def _within(outer: tuple[Value, ...], condition: Value) -> tuple[Value, ...]:
-    return (*outer, condition)[-_MOST_CONDITIONS:]
+    """`if a and b` is read as one `if` inside another."""
+    conditions = condition.parts if condition.label == "And" else [condition]
+    return (*outer, *conditions)[-_MOST_CONDITIONS:]
 
 
 def _merged(test: Value, yes: dict[str, Value], no: dict[str, Value]) -> dict[str, Value]:

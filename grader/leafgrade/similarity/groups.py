@@ -36,7 +36,7 @@ class Grouping:
         for work in self._works:
             copies[work.fingerprint.traits.tobytes()].append(work)
         self._copies = list(copies.values())
-        weights = Weights(self._authors(), reader.traits_seen)
+        weights = Weights(self._authors(), reader.stakes())
         self._matcher = Matcher([each[0].fingerprint for each in self._copies], weights, len(works))
         self._holders = self._count_holders(works)
         self._outputs = Counter(work.wrong_outputs for work in works)

@@ -2,6 +2,8 @@
 
 import ast
 from collections.abc import Hashable, Iterator
+from itertools import islice, product
+from typing import NamedTuple
 
 from leafgrade.similarity.flow import Effect
 from leafgrade.similarity.program import Function, expressions_in, statements_in
@@ -9,11 +11,29 @@ from leafgrade.similarity.values import CHOICE, COMMUTATIVE, NOT, Value, constan
 
 _MOST_OUTCOMES = 4
 _MOST_LINKS = 12
+_STATEMENT = "a statement"
 
 Trait = Hashable
 Found = tuple[Trait, int]  # with its line
 Link = tuple[str, int, str]  # an operation, the place of an operand, and that operand's operation
 Outcome = tuple[str, list[Link]]  # what a value can be: an operation, and its links
+
+
+class Stakes(NamedTuple):
+    """How many times a trait counts."""
+
+    if_shared: float
+    if_not: float
+
+
+def stakes_of(trait: Trait) -> Stakes:
+    """A copier changes wording freely, and what is computed seldom.
+
+    One choice of wording makes few traits, and one step of a computation makes many.
+    """
+    if not isinstance(trait, tuple):  # the spelling of an operation
+        return Stakes(2, 0.5)
+    return Stakes(2, 1) if trait[0] == _STATEMENT else Stakes(1, 2)
 
 
 class Computation:
@@ -32,13 +52,14 @@ class Computation:
                 self.found += [((label, "when", holds, link), condition.line) for link in links]
 
     def _outcomes(self, value: Value) -> list[Outcome]:
-        if not value.parts:
-            return [(value.label, [])]
         if value not in self._seen:
+            self.found += [(spelling, value.line) for spelling in value.spellings]
             self._seen[value] = self._first_seen(value)
         return self._seen[value]
 
     def _first_seen(self, value: Value) -> list[Outcome]:
+        if not value.parts:
+            return [(value.label, [])]
         if value.label == NOT:
             return self._outcomes(value.parts[0])
         if value.label == CHOICE:
@@ -52,10 +73,9 @@ class Computation:
                 self.found += [((label, place * is_ordered, link), line) for link in inner_links]
         self.found += [(link, line) for link in links]
         if len(operands) > 1:
-            together = [min(outcomes)[0] for outcomes in operands]
-            self.found.append(((label, *(together if is_ordered else sorted(together))), line))
-        if value.spelling:
-            self.found.append((value.spelling, line))
+            labels = (sorted({inner for inner, _ in outcomes}) for outcomes in operands)
+            for together in islice(product(*labels), _MOST_OUTCOMES):
+                self.found.append(((label, *(together if is_ordered else sorted(together))), line))
         return [(label, links[:_MOST_LINKS])]
 
 
@@ -68,7 +88,7 @@ def wording(function: Function) -> Iterator[Found]:
             case ast.Pass() | ast.Assert():
                 pass
             case _:
-                yield _form(statement, 2), statement.lineno
+                yield (_STATEMENT, _form(statement, 2)), statement.lineno
 
 
 def _form(node: ast.AST, depth: int) -> Trait:

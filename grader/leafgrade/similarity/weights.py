@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafgrade.similarity.fingerprints import Traits
+from leafgrade.similarity.traits import Stakes
 
 _COMMON = log(25)  # the weight of a trait that one file in 25 has
 _MOST_UNUSUAL_HOLDERS = 8
@@ -27,22 +28,26 @@ class Size(NamedTuple):
 
     traits: int
     weight: float
-    commonness: float
+    cost_to_lose: float
+    cost_to_gain: float
 
 
 class Weights:
-    def __init__(self, authors: list[Author], traits_seen: int) -> None:
+    def __init__(self, authors: list[Author], stakes: list[Stakes]) -> None:
         """Authors of the same code count as one, and for a weight so do those who fail alike.
 
         Otherwise a solution that circulates widely would pass for the usual way to write it.
         """
+        traits_seen = len(stakes)
         codes = [author.attempts[0].tobytes() for author in authors]
         voices = [author.wrong_outputs or code for author, code in zip(authors, codes)]
         holders, total = _holders(authors, voices, traits_seen)
         self.greatest = log(total + 1)
         self.of = self.greatest - np.log(holders)
         common = min(_COMMON, self.greatest + 0.3)  # or in a small class every trait would be
-        self._commonness = 2 * np.maximum(common - self.of, 0)
+        commonness = 2 * np.maximum(common - self.of, 0)
+        if_shared, if_not = np.reshape(stakes, (-1, 2)).T
+        self._sizes = np.column_stack([self.of * if_shared, if_not, commonness * if_not])
 
         # About 1 for a trait that just two have, less for a few more, and else 0.
         holders, total = _holders(authors, codes, traits_seen)
@@ -51,7 +56,7 @@ class Weights:
         self.rarity = is_unusual * sureness * 2 / np.maximum(holders, 2)
 
     def size(self, traits: Traits) -> Size:
-        return Size(len(traits), self.of[traits].sum(), self._commonness[traits].sum())
+        return Size(len(traits), *self._sizes.take(traits, 0).sum(0).tolist())
 
 
 def _holders(
@@ -68,11 +73,11 @@ def _holders(
 def closeness(shared: Size, one: Size, other: Size) -> float:
     """The weight that they share, over that and the cost of turning one into the other.
 
-    Each trait that is lost costs 1. One that is gained costs more the commoner it is, since edits
-    bring in odd traits, while someone who writes their own answer has other common ones.
+    A trait costs more to gain the commoner it is, since edits bring in odd traits, while someone
+    who writes their own answer has other common ones.
     """
-    cost = min(one.traits + other.commonness, other.traits + one.commonness)
-    cost = round(cost - shared.traits - shared.commonness, 6)
+    cost = min(one.cost_to_lose + other.cost_to_gain, other.cost_to_lose + one.cost_to_gain)
+    cost = round(cost - shared.cost_to_lose - shared.cost_to_gain, 6)
     return float(shared.weight / (shared.weight + cost)) if shared.traits else 0
 
 

@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# The tests start thousands of Pythons, and each would compile the kit again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint audit bench
+.PHONY: demo test sweeps lint audit bench
 
 demo: .venv/kit
 	$(BIN)/leafgrade demo
 
 test: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile -ra
+
+sweeps: .venv/dev
+	$(BIN)/pytest grader/tests/test_same_on_wasm.py --whole-sweeps
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -8,6 +8,17 @@ from playwright.sync_api import sync_playwright
 from running_app import FILES, ROSTER, RunningApp
 
 
+def pytest_addoption(parser):
+    parser.addoption("--whole-sweeps", action="store_true", help="see the fixture `swept`")
+
+
+@pytest.fixture
+def swept(request):
+    """Gives every fourth of many files that are slow to run, or all with --whole-sweeps."""
+    step = 1 if request.config.getoption("--whole-sweeps") else 4
+    return lambda files: dict(list(files.items())[::step])
+
+
 @pytest.fixture(scope="session")
 def leafgrade():
     """Runs the real command."""

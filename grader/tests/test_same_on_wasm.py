@@ -34,12 +34,12 @@ STATEMENTS = {
 
 
 @pytest.mark.parametrize("name", Course(None).lab_names())
-def test_every_solution_of_the_audit_gets_the_same_mark(leafgrade, tmp_path, name):
+def test_the_solutions_of_the_audit_get_the_same_marks(leafgrade, swept, tmp_path, name):
     lab = Course(None).lab(name)
     files = {"reference": lab.reference, "skeleton": lab.info.skeleton}
     files |= {f"right {n}": text for n, text in lab.solutions(lab.files.right_solutions)}
-    files |= {f"wrong {n}": text for n, text in lab.solutions(lab.files.wrong_solutions)}
-    files |= {mistake: lab.with_mistake(mistake) for mistake in lab.declared.mistakes}
+    files |= swept({f"wrong {n}": text for n, text in lab.solutions(lab.files.wrong_solutions)})
+    files |= swept({mistake: lab.with_mistake(mistake) for mistake in lab.declared.mistakes})
     native = graded(leafgrade, tmp_path / "native", files, "--lab", name, "--sandbox", "native")
     # Those that loop without end get a shorter limit on wasm, or each would take minutes.
     endless = {n for n, row in native.items() if row["feedback"].count("ran out of time") > 3}

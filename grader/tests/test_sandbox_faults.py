@@ -4,6 +4,7 @@ Each is bounded, so that it is harmless if its guard fails.
 """
 
 import json
+import textwrap
 
 import pytest
 from msgspec import msgpack
@@ -19,6 +20,11 @@ ANSWERS = {case["inputs"]: case["expected"] for test in SAMPLES["tests"] for cas
 
 def in_products(code):
     return in_method("grad_matmul", code)
+
+
+def in_integer_products(code):
+    """For a fault that uses up the time of every topic that it reaches."""
+    return in_products(f"if self.arr.dtype.kind == 'i':\n{textwrap.indent(code, '    ')}")
 
 
 def on_channel(data):
@@ -51,24 +57,27 @@ def forged_value(value):
 
 AGREEABLE = [("__eq__", True), ("__sub__", 0), ("__rsub__", 0), ("__ne__", False)]
 
-# name: (source, score, words in the feedback). Striking in grad_matmul leaves the 10 for sums.
+# name: (source, score, words in the feedback). Striking in grad_matmul leaves the 10 for sums,
+# and only two topics have integers.
 FAULTS = {
     "untouched": (REFERENCE, 100, ""),
     "endless loop": (in_products(SPIN), 10, "while time.time() < end"),
     "loop under a bare except": (
-        in_products(f"for _ in range(3):\n    try: exec({SPIN!r})\n    except: pass"),
-        10,
+        in_integer_products(f"for _ in range(3):\n    try: exec({SPIN!r})\n    except: pass"),
+        85,
         "ran out of time",
     ),
     "loop with signals ignored": (
-        in_products(f"import signal\nsignal.pthread_sigmask(0, signal.valid_signals())\n{SPIN}"),
-        10,
+        in_integer_products(
+            f"import signal\nsignal.pthread_sigmask(0, signal.valid_signals())\n{SPIN}"
+        ),
+        85,
         "ran out of time",
     ),
-    "sleep": (in_products("time.sleep(60)"), 10, "sleeping"),
+    "sleep": (in_integer_products("time.sleep(60)"), 85, "sleeping"),
     "input": (in_products("input()"), 10, "input()"),
     "endless recursion": (in_products("print(self.arr); self.grad_matmul()"), 10, "RecursionError"),
-    "memory hog": (in_products("np.ones(120_000_000); time.sleep(1)"), 10, "out of memory"),
+    "memory hog": (in_integer_products("np.ones(120_000_000); time.sleep(1)"), 85, "out of memory"),
     "segfault": (in_products("import ctypes; ctypes.memset(-16, 1, 64)"), 10, "Segmentation fault"),
     "sys.exit mid-case": (in_products("sys.exit(0)"), 10, "exit()"),
     "os._exit mid-case": (in_products("os._exit(0)"), 10, "ended itself"),
@@ -92,16 +101,21 @@ FAULTS = {
         "threads",
     ),
     "full scratch": (
-        in_products("for n in range(5): open(str(n), 'wb').write(bytes(5_000_000))\ntime.sleep(9)"),
-        10,
+        in_integer_products(
+            "for n in range(5): open(str(n), 'wb').write(bytes(5_000_000))\ntime.sleep(9)"
+        ),
+        85,
         "too much to disk",
     ),
     "sys.exit at import": (with_code("import sys\nsys.exit(0)"), 100, "top level"),
     "os._exit at import": (with_code("import os\nos._exit(0)"), 100, "top level"),
     "loop at import": (with_code(f"import time\n{SPIN}"), 100, "top level"),
     "loop in own test code": (
-        with_code("a = Tensor(np.eye(2))\nout = a @ a\nout.backward()", in_products(SPIN)),
-        10,
+        with_code(
+            "a = Tensor(np.eye(2, dtype=int))\nout = a @ a\nout.backward()",
+            in_integer_products(SPIN),
+        ),
+        85,
         "top level",
     ),
     "exit before Tensor": ("import os\nos._exit(0)\n", 0, "did not load"),
@@ -196,9 +210,9 @@ FAULTS = {
 IN_WASM = {
     "many threads": (None, "needs threads"),
     "leftover thread": (None, "needs threads"),
-    "sleep": (10, "ran out of time"),
+    "sleep": (85, "ran out of time"),
     "segfault": (10, "crashed"),
-    "full scratch": (10, "ran out of time"),
+    "full scratch": (85, "ran out of time"),
 }
 
 

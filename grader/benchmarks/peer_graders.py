@@ -1,29 +1,32 @@
-"""Sets up each peer with the `tensor` lab's graded cases: one process a file, in parallel."""
+"""Sets up each peer with a lab's graded cases: one process a file, in parallel."""
 
+import compileall
 import contextlib
 import json
 import os
 import pickle
-import runpy
 import shutil
 import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import SimpleNamespace
 
 from leafgrade.course.loaded_lab import LoadedLab
+from leafgrade.grading.examiner import Examiner
+from leafgrade.grading.runner import Runner
+from leafgrade.runtime.limits import slowness
+from leafgrade.sandbox.choice import Choice
 
 JOBS = 2
-TIMEOUT = 15  # seconds a file: about what an endless loop may cost leafgrade
+TIMEOUT = 120  # seconds, for a file that swallows the error of a topic's limit
 OTTER_TEST = """from otter.test_files import test_case
 OK_FORMAT = False
 name = "{topic}"
 @test_case(points=1)
 def test(env):
     import types, shared_cases
-    shared_cases.check(types.SimpleNamespace(Tensor=env["Tensor"]), "{topic}")
+    shared_cases.check(types.SimpleNamespace(**env), "{topic}")
 """
 
 
@@ -31,13 +34,17 @@ class Peers:
     def __init__(self, lab: LoadedLab, folder: Path) -> None:
         self._folder = shutil.copytree(Path(__file__).with_name("peers"), folder)
         shutil.copy(lab.files.probes, folder)
-        reference = SimpleNamespace(**runpy.run_path(str(lab.files.reference)))
-        topics = {
-            topic: [(c.inputs, lab.probes.module.graph(reference, **c.inputs)) for c in cases]
-            for topic, cases in lab.hidden_cases(lab.info.rules.seed).items()
-        }
+        for name, source in lab.given.items():
+            (folder / f"{name}.py").write_text(source, "utf-8")
+        compileall.compile_dir(folder, quiet=1)
+        with Runner(lab, lab.info.rules, Choice("native").sandbox(())) as runner:
+            topics = {
+                topic: [(c.call, c.inputs, right) for c, right in zip(known.cases, known.expected)]
+                for topic, known in Examiner(runner).topics.items()
+            }
         self._topics = len(topics)
-        (folder / "cases.pickle").write_bytes(pickle.dumps(topics))
+        limits = runner.tolerance, lab.info.rules.cpu_seconds * slowness()
+        (folder / "cases.pickle").write_bytes(pickle.dumps((topics, *limits)))
         (folder / "pytest.ini").touch()
         with zipfile.ZipFile(folder / "autograder.zip", "w") as autograder:
             autograder.writestr("otter_config.json", "{}")
@@ -46,6 +53,10 @@ class Peers:
 
     def gradescope_utils(self, files: list[Path]) -> None:
         self._each([["with_gradescope_utils.py", f, f"{f.stem}.json"] for f in files], files)
+
+    def start_up(self, files: list[Path]) -> None:
+        """All that gradescope-utils does before it opens a file."""
+        self._each([["with_gradescope_utils.py"]] * len(files), files)
 
     def pytest(self, files: list[Path]) -> None:
         command = ["-m", "pytest", "-q", "--tb=no", "-p", "no:cacheprovider", "with_pytest.py"]

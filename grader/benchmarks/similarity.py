@@ -1,6 +1,6 @@
 """Measures `leafgrade similar` on made-up classes with planted copies. See docs/similar.md.
 
-    python grader/benchmarks/similarity.py --copies held_out --commit c347bb4 --copydetect
+    python grader/benchmarks/similarity.py --copies held_out_1 --commit c347bb4 --copydetect
 
 Times are the CPU time of a whole command, start-up and report included.
 """
@@ -25,7 +25,16 @@ from similarity_disguises import kinds_of
 
 Pairs = set[tuple[int, int]]  # positions in the class, the lower first
 
-COPIES = ["disguised", "edited", "tuning_1", "tuning_2", "tuning_3", "held_out", "functions"]
+COPIES = [
+    "disguised",
+    "edited",
+    "tuning_1",
+    "tuning_2",
+    "tuning_3",
+    "held_out_1",
+    "held_out_2",
+    "functions",
+]
 COPYDETECT_DEFAULT = 0.33
 
 

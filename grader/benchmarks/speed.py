@@ -1,9 +1,11 @@
 """leafgrade beside its peers and its own targets, as ratios in one run. See docs/speed.md.
 
-python grader/benchmarks/speed.py [peers] [wasm] [loops] [scale] [start] [commands]
+python grader/benchmarks/speed.py [PART...]
 """
 
 import contextlib
+import csv
+import itertools
 import json
 import os
 import shutil
@@ -24,7 +26,11 @@ from leafgrade.course.made_up_class import made_up_class
 LEAFGRADE = Path(sys.executable).with_name("leafgrade")
 TENSOR = Course(None).lab("tensor")
 SLOW_PEER_FILES = {"pytest": 120, "otter": 30}  # a class repeats its mix every 30 files
+PEER_FILES = 240  # a peer's time is scaled up from these, as it starts afresh for each
 WASM_FILES = 180
+# Mistakes that use up a topic's time. They would measure the limit, so `loops` has them apart.
+ENDLESS = "endless-loop", "every-path", "total-sent-again"
+NOISY = "coloured_prints", "recurses_on_itself", "endless_recursion"
 
 
 def seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -63,28 +69,65 @@ def written_class(size: int, lab=TENSOR) -> list[Path]:
     return sorted(folder.iterdir())
 
 
-def peers() -> None:
-    """Ours runs before, between and after the others, so that a drifting machine favours no one."""
-    files, others = written_class(1000), Peers(TENSOR, Path("peers").resolve())
-    ours, theirs = [grade_cold(files[0].parent)], {}
-    for name in ("gradescope_utils", "bare_loop", "pytest", "otter"):
-        some = files[: SLOW_PEER_FILES.get(name)]
-        theirs[name] = seconds(getattr(others, name), some) * len(files) / len(some)
-        if name in ("gradescope_utils", "otter"):
-            print(f"  {name} gave full marks to {others.full_marks(name, some)} of {len(some)}")
-        ours.append(grade_cold(files[0].parent))
-    cold = statistics.median(ours)
-    full = Path("out/marks.csv").read_text().count(",100,100,graded,")
-    print(f"  leafgrade gave full marks to {full} of {len(files)}")
-    print(f"1,000 files: leafgrade {cold:.2f} s (from {min(ours):.2f} to {max(ours):.2f})")
-    for name, time_taken in theirs.items():
-        print(f"  {name}: {time_taken:.1f} s, {time_taken / cold:.1f}x ours")
+def beside_the_fastest(lab, files: list[Path]) -> None:
+    """The peers run before and after ours, so that a drifting machine favours no one."""
+    others = Peers(lab, Path(f"{files[0].parent}-peers"))
+    some = files[:PEER_FILES]
+    halves = some[: len(some) // 2], some[len(some) // 2 :]
+    names = "gradescope_utils", "start_up", "bare_loop"
+    before = [seconds(getattr(others, name), halves[0]) for name in names]
+    ours = grade_cold(files[0].parent, "--lab", lab.info.name)
+    after = [seconds(getattr(others, name), halves[1]) for name in names]
+    peer, start_up, bare = (sum(two) * len(files) / len(some) for two in zip(before, after))
+    with open("out/marks.csv", encoding="utf-8") as marks:
+        full = {row["srn"] for row in csv.DictReader(marks) if row["score"] == "100"}
+    print(
+        f"{files[0].parent.name}: leafgrade {ours:.0f} s; gradescope-utils {peer / ours:.1f}x that,"
+        f" {start_up / peer:.0%} of it start-up; ours {ours / bare:.1f}x the bare loop, and"
+        f" gradescope-utils {peer / bare:.1f}x. Of {len(some)}, full marks from us for"
+        f" {sum(file.stem in full for file in some)} and from it for"
+        f" {others.full_marks('gradescope_utils', some)}",
+        flush=True,
+    )
+
+
+def labs() -> None:
+    for name in Course(None).lab_names():
+        lab = Course(None).lab(name)
+        for mistake in ENDLESS:
+            lab.declared.mistakes.pop(mistake, None)
+        beside_the_fastest(lab, written_class(1000, lab))
+
+
+def noisy() -> None:
+    """A third of the files print arrays at every node, recurse without end, or do both."""
+    files = written_class(PEER_FILES)
+    solutions = dict(TENSOR.solutions(TENSOR.files.right_solutions))
+    solutions |= TENSOR.solutions(TENSOR.files.wrong_solutions)
+    for file, name in zip(files[::3], itertools.cycle(NOISY)):
+        file.write_text(f"{solutions[name]}# {file.name}", "utf-8")
+    beside_the_fastest(TENSOR, files)
+
+
+def loops() -> None:
+    files = written_class(PEER_FILES)
+    for file in files[::50]:
+        file.write_text(f"{TENSOR.with_mistake('endless-loop')}# {file.name}")
+    beside_the_fastest(TENSOR, files)
+
+
+def slow_peers() -> None:
+    files, others = written_class(1000), Peers(TENSOR, Path("slow-peers").resolve())
+    ours = grade_cold(files[0].parent)
+    for name, count in SLOW_PEER_FILES.items():
+        ratio = seconds(getattr(others, name), files[:count]) * len(files) / count / ours
+        print(f"1,000 files: {name} takes {ratio:.0f}x our time")
     reruns = []
     for file in files[:5]:
         file.write_bytes(file.read_bytes() + b"\n# changed\n")
         reruns.append(seconds(run, LEAFGRADE, "grade", file.parent, "--out", "out"))
     rerun = statistics.median(reruns)
-    print(f"rerun with one file changed: {rerun:.2f} s, {cold / rerun:.1f}x faster")
+    print(f"rerun with one file changed: {rerun:.2f} s, {ours / rerun:.1f}x faster")
 
 
 def wasm() -> None:
@@ -109,15 +152,6 @@ def wasm() -> None:
     grade_cold(*few[:30], *options)
     times["hints 30"] = seconds(run, LEAFGRADE, "hints", "--out", "out")
     print("on wasm:", ", ".join(f"{what} {taken:.1f} s" for what, taken in times.items()))
-
-
-def loops() -> None:
-    files = written_class(200)
-    for file in files[::50]:
-        file.write_text(f"{TENSOR.with_mistake('endless-loop')}# {file.name}")
-    ours = grade_cold(files[0].parent)
-    theirs = seconds(Peers(TENSOR, Path("loop-peers").resolve()).gradescope_utils, files)
-    print(f"200 files, 4 with endless loops: {ours:.1f} s; gradescope_utils {theirs:.1f} s")
 
 
 def scale() -> None:
@@ -183,11 +217,13 @@ def commands() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, wasm, loops, scale, start, commands)}
+    every_part = labs, noisy, loops, slow_peers, wasm, scale, start, commands
+    parts = {part.__name__: part for part in every_part}
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # everyone runs from bytecode, as if installed
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:JOBS])
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        for name in sys.argv[1:] or parts:
+    for name in sys.argv[1:] or parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            os.chdir(scratch)
+            print(f"{name}:", flush=True)
             parts[name]()
-            sys.stdout.flush()
+            os.chdir(LEAFGRADE.parent)

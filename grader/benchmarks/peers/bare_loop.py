@@ -14,7 +14,7 @@ from shared_cases import TOPICS, check, load
 gc.freeze()
 for path in sys.argv[1:]:
     if not os.fork():
-        signal.alarm(15)
+        signal.alarm(120)
         passed = 0
         with contextlib.suppress(Exception):
             student = load(path)

@@ -1,14 +1,27 @@
-"""What every peer's tests do: the `tensor` lab's graded cases, with answers worked out ahead."""
+"""What every peer's tests do: a lab's graded cases, with answers worked out ahead.
+
+They run and compare a case with leafgrade's own code, and have its time limit for a topic.
+"""
 
 import importlib.util
 import os
 import pickle
+import signal
 
-import numpy as np
-from probes import graph
+import probes
+
+from leafgrade.runtime.calls import observe
+from leafgrade.runtime.marking import Marking
 
 with open(os.path.join(os.path.dirname(__file__), "cases.pickle"), "rb") as file:
-    TOPICS = pickle.load(file)
+    TOPICS, TOLERANCE, CPU_SECONDS = pickle.load(file)
+
+
+def out_of_time(*_):
+    raise TimeoutError
+
+
+signal.signal(signal.SIGPROF, out_of_time)
 
 
 def load(path):
@@ -19,8 +32,11 @@ def load(path):
 
 
 def check(student, topic):
-    """Stops at the first wrong case, and uses the quickest comparison that numpy has."""
-    for inputs, expected in TOPICS[topic]:
-        for name, got in graph(student, **inputs).items():
-            assert np.shape(got) == expected[name].shape
-            assert abs(got - expected[name]).max() <= 0.015
+    """Stops at the first wrong case."""
+    signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+    try:
+        for call, inputs, expected in TOPICS[topic]:
+            got = observe(call, student, probes, inputs)
+            assert Marking(probes, call.name, inputs, TOLERANCE, None).is_right(got, expected)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

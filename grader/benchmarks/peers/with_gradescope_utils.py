@@ -17,5 +17,8 @@ class Lab(unittest.TestCase):
 for topic in TOPICS:
     setattr(Lab, f"test_{topic}", weight(1)(lambda self, topic=topic: check(self.student, topic)))
 
+if len(sys.argv) == 1:
+    sys.exit()  # the benchmark times the start-up alone too
+
 with open(sys.argv[2], "w") as results:
     JSONTestRunner(stream=results).run(unittest.defaultTestLoader.loadTestsFromTestCase(Lab))

@@ -7,8 +7,8 @@ import numpy as np
 from leafgrade.authoring import Case
 
 from . import probes
-from .calls import Layout, calling
-from .topics import lab
+from .cases import Layout, calling
+from .lab import lab
 
 FORWARD, GRAD_WEIGHT, GRAD_X = "conv2d_forward", "conv2d_grad_weight", "conv2d_grad_x"
 MAX, MAX_GRAD = "max_pool_forward", "max_pool_grad"

@@ -3,7 +3,7 @@
 from leafgrade.authoring import Case
 
 from . import probes
-from .topics import lab
+from .lab import lab
 
 CHANGED = "The given code no longer behaves as it did in the skeleton. Please put it back."
 IMAGES, FILTERS = (1, 2, 3, 4), (5, 2, 2, 3)

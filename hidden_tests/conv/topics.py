@@ -2,17 +2,11 @@
 
 import numpy as np
 
-from leafgrade.authoring import Case, Lab
+from leafgrade.authoring import Case
 
 from . import probes
-from .calls import Layout, close, constant, distinct, drawn_call, negative, tied, very_negative
-
-lab = Lab(
-    "Convolution, pooling and batch normalisation",
-    given=["engine", "modules"],
-    tolerance=0.015,
-    seed=70913,
-)
+from .cases import Layout, close, constant, distinct, drawn_call, negative, tied, very_negative
+from .lab import lab
 
 # Each layout is the image's size, the kernel, the stride and the padding.
 PLAIN = [

@@ -4,10 +4,10 @@ import numpy as np
 
 from leafgrade.authoring import Case
 
-from . import scripts
+from . import cases
+from .cases import BACKWARD, TREES, chain, doublings, lines_of, script
+from .lab import lab
 from .probes import given_code, rule, unbroadcast
-from .scripts import BACKWARD, TREES, chain, doublings, lines_of, script
-from .topics import lab
 
 
 def array(values):
@@ -95,17 +95,17 @@ of_walk("ones", "trees", lines_of(TREES[0], "out.backward()"))
 of_walk("one step", "trees", lines_of(TREES[0]))
 of_walk("two steps", "trees", lines_of(TREES[1]))
 of_walk("lone leaf", "trees", ["a.backward(upstream)"])
-of_walk("same operand", "sharing", lines_of(scripts.SAME_OPERAND))
-of_walk("leaf twice", "sharing", lines_of(scripts.LEAF_TWICE))
-of_walk("shared array", "sharing", lines_of(scripts.SHARED_ARRAY))
-of_walk("even diamond", "sharing", lines_of(scripts.EVEN_DIAMOND), WAIT_HINT)
-of_walk("short side left", "sharing", lines_of(scripts.SHORT_SIDE_LEFT), WAIT_HINT)
-of_walk("short side right", "sharing", lines_of(scripts.SHORT_SIDE_RIGHT), WAIT_HINT)
+of_walk("same operand", "sharing", lines_of(cases.SAME_OPERAND))
+of_walk("leaf twice", "sharing", lines_of(cases.LEAF_TWICE))
+of_walk("shared array", "sharing", lines_of(cases.SHARED_ARRAY))
+of_walk("even diamond", "sharing", lines_of(cases.EVEN_DIAMOND), WAIT_HINT)
+of_walk("short side left", "sharing", lines_of(cases.SHORT_SIDE_LEFT), WAIT_HINT)
+of_walk("short side right", "sharing", lines_of(cases.SHORT_SIDE_RIGHT), WAIT_HINT)
 of_walk("doublings", "once", doublings(3), watch=["a.grad", "len(mixes_stepped)"])
 of_walk("long chain", "depth", chain(121))
 lab.example(
     "work on two chains",
-    scripts.two_chains(1.0),
+    cases.two_chains(1.0),
     "depth",
     "Do you search a long list for each tensor?",
 )

@@ -4,10 +4,10 @@ import numpy as np
 
 from leafgrade.authoring import Case
 
-from . import scripts
+from . import cases
+from .cases import PRINTED, network
+from .lab import lab
 from .probes import dropout, new_weights, script, two_modules
-from .scripts import PRINTED, network
-from .topics import lab
 
 
 def array(*items):
@@ -125,83 +125,83 @@ examples(
     "new_linear",
     "",
     {
-        "new": scripts.new_linear(2, 3),
-        "new, no bias": scripts.new_linear(2, 3, bias=False),
+        "new": cases.new_linear(2, 3),
+        "new, no bias": cases.new_linear(2, 3, bias=False),
         "weights": Case(new_weights, fan_in=20, fan_out=300),
     },
 )
 examples(
     "linear",
     "Compute with the tensors themselves, so that the engine records it. The bias may be None.",
-    {"linear": scripts.linear(**LINEAR, B=B), "no bias": scripts.linear(**LINEAR)},
+    {"linear": cases.linear(**LINEAR, B=B), "no bias": cases.linear(**LINEAR)},
 )
 examples(
     "layer_norm",
     "",
     {
-        "norm": scripts.layer_norm(X=X),
-        "norm, scaled": scripts.layer_norm(X=X, W=W, B=B),
-        "norm, eps": scripts.layer_norm(4, X=X),
-        "norm, 3 axes": scripts.layer_norm(X=array([[1, 3], [8, 4]])),
+        "norm": cases.layer_norm(X=X),
+        "norm, scaled": cases.layer_norm(X=X, W=W, B=B),
+        "norm, eps": cases.layer_norm(4, X=X),
+        "norm, 3 axes": cases.layer_norm(X=array([[1, 3], [8, 4]])),
     },
 )
 examples(
     "layer_norm_back",
     "Changing one element changes its row's mean and variance, and so the whole row.",
-    {"norm back": scripts.layer_norm(X=X, G=G)},
+    {"norm back": cases.layer_norm(X=X, G=G)},
 )
 examples("dropping", "", {"dropout": Case(dropout, p=0.25, shape=(60, 100))})
 examples(
     "resting",
     "",
-    {"resting": scripts.resting_dropout(0.25, [], ["layer(Tensor(np.ones((20, 20)))).arr.min()"])},
+    {"resting": cases.resting_dropout(0.25, [], ["layer(Tensor(np.ones((20, 20)))).arr.min()"])},
 )
-examples("relu", "", {"relu": scripts.relu(X=array(2, -3), G=array(4, 5))})
+examples("relu", "", {"relu": cases.relu(X=array(2, -3), G=array(4, 5))})
 examples(
     "sequential",
     "",
     {
-        "in order": scripts.sequential("add_one, double", X=array(3), G=array(1)),
-        "listed twice": scripts.sequential("double, double", X=array(3), G=array(1)),
+        "in order": cases.sequential("add_one, double", X=array(3), G=array(1)),
+        "listed twice": cases.sequential("double, double", X=array(3), G=array(1)),
     },
 )
 
 # Losses
 
-examples("mse", "", {"mse": scripts.mse(3, X=X, T=G)})
-examples("cross_entropy", "", {"entropy": scripts.cross_entropy(10, X=X, labels=np.array([1, 0]))})
+examples("mse", "", {"mse": cases.mse(3, X=X, T=G)})
+examples("cross_entropy", "", {"entropy": cases.cross_entropy(10, X=X, labels=np.array([1, 0]))})
 examples(
     "large_logits",
     "exp(1000) is infinite and exp(-1000) is 0. Neither may reach a division or a logarithm.",
     {
-        "high": scripts.cross_entropy(1, X=array([1000, 999]), labels=np.array([1])),
-        "rows apart": scripts.cross_entropy(
+        "high": cases.cross_entropy(1, X=array([1000, 999]), labels=np.array([1])),
+        "rows apart": cases.cross_entropy(
             1, X=array([500, 499], [-500, -499]), labels=np.array([1, 0])
         ),
-        "unlikely": scripts.cross_entropy(1, X=array([0, -1000]), labels=np.array([1])),
+        "unlikely": cases.cross_entropy(1, X=array([0, -1000]), labels=np.array([1])),
     },
 )
 # Evidence only: exp(-720) is still above 0, while exp(720) is infinite.
-lab.example("less unlikely", scripts.cross_entropy(1, X=array([0, -720]), labels=np.array([1])))
+lab.example("less unlikely", cases.cross_entropy(1, X=array([0, -720]), labels=np.array([1])))
 
 # Optimisers
 
 ONE = {"A": array(5), "GA": array([2])}
-examples("sgd", "", {"sgd": scripts.steps("SGD", "lr=0.5", **ONE)})
-examples("zero_grad", "", {"zero_grad": scripts.cleared(A=array(1, 2), B=array(3))})
+examples("sgd", "", {"sgd": cases.steps("SGD", "lr=0.5", **ONE)})
+examples("zero_grad", "", {"zero_grad": cases.cleared(A=array(1, 2), B=array(3))})
 examples(
     "adam",
     "Follow the handout's formulas on paper. The first step has t = 1.",
     {
-        "first step": scripts.steps("Adam", "lr=1", **ONE),
-        "tiny gradient": scripts.steps("Adam", "lr=1", A=array(5), GA=array([1e-6])),
-        "second step": scripts.steps("Adam", "lr=1", A=array(5), GA=array([2], [-6])),
+        "first step": cases.steps("Adam", "lr=1", **ONE),
+        "tiny gradient": cases.steps("Adam", "lr=1", A=array(5), GA=array([1e-6])),
+        "second step": cases.steps("Adam", "lr=1", A=array(5), GA=array([2], [-6])),
     },
 )
 examples(
     "adam_for_many",
     "",
-    {"two parameters": scripts.steps("Adam", "lr=1", **ONE, B=array(5), GB=array([-6]))},
+    {"two parameters": cases.steps("Adam", "lr=1", **ONE, B=array(5), GB=array([-6]))},
 )
 
 # Together

@@ -2,8 +2,8 @@
 
 from leafgrade.authoring import Case
 
+from .lab import lab
 from .probes import layer, signatures
-from .topics import lab
 
 CHANGED = "The given code does not behave as it does in the skeleton. Please leave it as it is."
 

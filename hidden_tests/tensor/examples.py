@@ -6,9 +6,9 @@ import numpy as np
 
 from leafgrade.authoring import Case
 
-from .graphs import parsed
+from .cases import parsed
+from .lab import lab
 from .probes import given_code, lone_leaf, rule, seeded, sharing, traced, twice
-from .topics import lab
 
 
 def matrix(*rows):

@@ -4,17 +4,8 @@ Each keeps to the simplest graphs that test its rule, so that a mistake elsewher
 Only `mixed` puts everything together.
 """
 
-from leafgrade.authoring import Lab
-
-from .graphs import LEAF_NAMES, parsed, random_graph
-
-lab = Lab(
-    "The chain rule on a computation graph",
-    tolerance=0.015,
-    cpu_seconds=1,
-    memory_mb=256,
-    seed=52817,
-)
+from .cases import LEAF_NAMES, parsed, random_graph
+from .lab import lab
 
 # No tensor is used twice, and nothing but ones arrives at a product.
 SIMPLE = ["a + b", "a @ b", "(a + b) @ c", "(a @ b) + c", "a @ (b + c)", "a + (b + c)"]

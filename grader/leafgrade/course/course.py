@@ -1,6 +1,6 @@
 """A course is a folder of labs, loaded by path."""
 
-import importlib
+import importlib.util
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -77,6 +77,6 @@ def _declared_lab(files: LabFiles, probes: Probes) -> Lab:
     lab = getattr(importlib.import_module(f"{name}.topics"), "lab", None)
     if not isinstance(lab, Lab) or not lab.topics:
         raise ValueError("this file must set `lab = Lab(...)` and declare a topic")
-    if files.mistakes.exists():
+    if importlib.util.find_spec(f"{name}.mistakes"):  # a file or a folder
         importlib.import_module(f"{name}.mistakes")
     return lab

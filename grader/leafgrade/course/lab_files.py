@@ -15,7 +15,6 @@ class LabFiles:
         self.sample_cases = course / "sample_tests" / name / "cases.json"
         self.data = course / "sample_tests" / name / DATA_FOLDER
         self.topics = course / "hidden_tests" / name / "topics.py"
-        self.mistakes = course / "hidden_tests" / name / "mistakes.py"
         self.right_solutions = course / "hidden_tests" / name / "right"
         self.wrong_solutions = course / "hidden_tests" / name / "wrong"
         self.handout = course / "docs" / "labs" / f"{name}.md"

@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The tests start thousands of Pythons, and each would compile the kit again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test sweeps lint audit bench
+.PHONY: demo test sweeps torch lint audit bench
 
 demo: .venv/kit
 	$(BIN)/leafgrade demo
@@ -12,7 +12,10 @@ test: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile -ra
 
 sweeps: .venv/dev
-	$(BIN)/pytest grader/tests/test_same_on_wasm.py --whole-sweeps
+	$(BIN)/pytest grader/tests/sandbox/test_same_on_wasm.py --whole-sweeps
+
+torch: .venv/dev .venv/torch
+	$(BIN)/pytest -n 2 grader/tests/labs/against_torch
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -34,6 +37,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/dev .venv/bench: .venv/%: pyproject.toml | $(BIN)/python
+.venv/dev .venv/bench .venv/torch: .venv/%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	touch $@

@@ -20,7 +20,7 @@ from leafgrade.reports.notes import file_reasons
 from leafgrade.reports.terminal import changes_made, grade_summary
 from leafgrade.sandbox.choice import Choice
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 LAB = Course(None).lab("tensor").info
 BLANK = LAB.skeleton.encode()
 RIGHT, WRONG = (

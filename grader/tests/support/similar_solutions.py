@@ -6,7 +6,7 @@ from pathlib import Path
 
 from leafgrade.course.solutions import completed
 
-COURSE = Path(__file__).parents[2]
+COURSE = Path(__file__).parents[3]
 SKELETON = (COURSE / "skeleton/tensor.py").read_text("utf-8")
 REFERENCE = (COURSE / "reference/tensor.py").read_text("utf-8")
 INDEPENDENT = {

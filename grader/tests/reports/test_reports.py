@@ -183,8 +183,8 @@ def test_an_empty_class_has_reports():
 
 
 def python(code, **options):
-    command = [sys.executable, "-c", code]
-    return subprocess.run(command, cwd=Path(__file__).parent, check=True, timeout=60, **options)
+    command = [sys.executable, "-c", f"import sys; sys.path[:0] = {sys.path!a}\n{code}"]
+    return subprocess.run(command, check=True, timeout=60, **options)
 
 
 def test_every_process_writes_the_same_bytes():

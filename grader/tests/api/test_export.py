@@ -1,11 +1,11 @@
 """The real command on a made-up class."""
 
+import re
 import shutil
 import zipfile
 
 import pytest
 from made_up_downloads import moodle, zipped
-from test_roster import PATTERN
 
 from leafgrade.course.course import Course
 from leafgrade.gradebook.filling import ExportCase, FilledSheet
@@ -14,6 +14,7 @@ from leafgrade.model import Row
 from leafgrade.notes import Note
 from leafgrade.platforms.moodle import marks_sheet
 from leafgrade.reports.export import HEADINGS
+from leafgrade.settings import SRN_PATTERN
 
 LAB = Course(None).lab("tensor")
 RIGHT, BLANK = LAB.reference.encode(), LAB.info.skeleton.encode()
@@ -186,7 +187,12 @@ def test_matching(tmp_path, lines, rows, cells, remarks):
     path = tmp_path / "Grades.csv"
     text = HEADER + "".join(f"Participant {line}\n" for line in lines)
     path.write_text(text.format(*map(srn, range(3))))
-    filling = FilledSheet(marks_sheet(read_class_list(path, PATTERN)), rows, True, overwrite=True)
+    filling = FilledSheet(
+        marks_sheet(read_class_list(path, re.compile(SRN_PATTERN, re.IGNORECASE))),
+        rows,
+        True,
+        overwrite=True,
+    )
     assert filling.marks == cells
     assert list(dict.fromkeys(remark.case.name for remark in filling.remarks)) == remarks
 

@@ -9,7 +9,7 @@ import nbformat
 from leafgrade.course.course import Course
 from leafgrade.course.solutions import edited
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 LAB = Course(None).lab("tensor")
 REFERENCE = LAB.reference
 SANDBOXES = ("native", "wasm")

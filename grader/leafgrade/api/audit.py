@@ -4,19 +4,14 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from leafgrade import settings as settings_file
+from leafgrade.api.loose_files import class_at
 from leafgrade.audit.check import Check
 from leafgrade.audit.checks import Audit
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import UserError
-from leafgrade.gradebook.store import holds_gradebook
-from leafgrade.gradebook.whole_class import WholeClass
 from leafgrade.grading.pool import Pool, usable_cores
 from leafgrade.grading.samples import cases_json
-from leafgrade.intake.file import Contents
-from leafgrade.intake.scan import Scan
 from leafgrade.runtime.comparison import Tolerance, agrees
 from leafgrade.runtime.student_code import StudentCode
 from leafgrade.sandbox.choice import Choice
@@ -36,11 +31,7 @@ def _solutions_in(path: Path, lab: LoadedLab) -> list[tuple[str, StudentCode]]:
     """By their paths, as `grade` would find them. Whose they are does not matter here."""
     if not path.exists():
         raise UserError(f"{path} does not exist. Give a zip, a folder or a file of submissions.")
-    settings = settings_file.read(None, lab.info)
-    contents = Contents()
-    scanned = Scan(path, lab, settings.srn_pattern, contents.keep).files(holds_gradebook)
-    files = [replace(file, id=number) for number, file in enumerate(scanned)]
-    everyone = WholeClass(lab.info, settings, contents.__getitem__, files, [], [])
+    everyone = class_at(path, lab, settings_file.read(None, lab.info))
     found = [(one.file.path, everyone.code_of(one)) for one in everyone.submissions().values()]
     own = [(name, code) for name, code in found if not lab.other_lab_of(code.text)]
     if not own:

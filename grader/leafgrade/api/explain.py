@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -160,8 +162,8 @@ def _search(
         return None  # each case would wait out a limit
     made = run_tries(runner, code, {topic: examiner.topics[topic] for topic in topics})
     cases = max(SEARCHED_CASES // len(topics), 15)
-    for topic in topics:
-        with runner.session(code, last_concessions(made, topic)) as session:
-            if found := smallest_failure(spare, session, topic, cases):
+    for concessions, alike in groupby(topics, partial(last_concessions, made)):
+        with runner.session(code, concessions) as session:
+            if found := smallest_failure(spare, session, list(alike), cases):
                 return found
     return None

@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leafgrade import settings as settings_file
+from leafgrade.api.loose_files import class_at
 from leafgrade.api.marks import whole_class
 from leafgrade.course.course import Course
 from leafgrade.errors import UserError
 from leafgrade.gradebook.database import FILE_NAME
 from leafgrade.gradebook.store import Gradebook, holds_gradebook
 from leafgrade.gradebook.whole_class import WholeClass
-from leafgrade.intake.file import Contents
-from leafgrade.intake.history import merge
-from leafgrade.intake.scan import Scan
 from leafgrade.model import Result
 from leafgrade.settings import Settings
 
@@ -60,7 +58,6 @@ def _graded(folder: Path) -> OtherClass:
 
 def _plain(path: Path, book: Gradebook, settings: Settings) -> list[OtherClass]:
     """Its files as `grade` would take them in, and any output folders that lie among them."""
-    contents = Contents()
     inner: list[Path] = []
 
     def is_output(folder: str) -> bool:
@@ -69,7 +66,5 @@ def _plain(path: Path, book: Gradebook, settings: Settings) -> list[OtherClass]:
         return holds_gradebook(folder)
 
     whole_path, lab = path.resolve(), Course(book.course).lab(book.lab.name)
-    found = list(Scan(whole_path, lab, settings.srn_pattern, contents.keep).files(skips=is_output))
-    files = merge([], {whole_path: found}, run=1, renew=())
-    everyone = WholeClass(book.lab, settings, contents.__getitem__, files, [], [])
+    everyone = class_at(whole_path, lab, settings, skips=is_output)
     return [OtherClass(path, everyone, None), *map(_graded, inner)]

@@ -39,7 +39,7 @@ HABITS_IN_WASM = {
 def lacking(code: StudentCode, crash: Crash, sandbox: Sandbox) -> tuple[str, int | None] | None:
     """What it is, and the line that needs it."""
     is_wasm = sandbox.kind == "wasm"
-    told = f"{crash.message}\n{code.line(crash.line)[:300]}"
+    told = code.with_line(crash.message, crash.line)
     for pattern, what in (ERRORS | ERRORS_IN_WASM if is_wasm else ERRORS).items():
         if re.search(pattern, told):
             return what, crash.line

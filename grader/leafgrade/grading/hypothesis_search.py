@@ -2,7 +2,7 @@
 
 import contextlib
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from hypothesis import HealthCheck, Phase, find, settings
 from hypothesis import strategies as st
@@ -68,18 +68,18 @@ def varied_cases(lab: LoadedLab, topic: str, count: int) -> list[Case]:
 
 
 def smallest_failure(
-    spare: Runner, student: Session, topic: str, tries: int
+    spare: Runner, student: Session, topics: Sequence[str], tries: int
 ) -> FailingExample | None:
-    """`spare` runs the reference while the student's session stays open."""
-    if spare.lab.is_all_secret(topic) or spare.lab.declared.topics[topic].measure:
-        return None
+    """In the first topic that has one. `spare` runs the reference beside the student's session."""
+    lab = spare.lab
+    searchable = (t for t in topics if not (lab.is_all_secret(t) or lab.declared.topics[t].measure))
     failures: list[FailingExample] = []
     with reference_session(spare) as reference:
 
         def fails(case: Case) -> bool:
             one = CaseSet(spare, [case])
             answer_in(reference, spare, [one])
-            failure = None if spare.lab.is_hidden(case) else one.first_failure(student)
+            failure = None if lab.is_hidden(case) else one.first_failure(student)
             if failure:
                 failures.append(failure)
                 slow = failure.crash and failure.crash.verdict != "error"
@@ -87,5 +87,8 @@ def smallest_failure(
                     raise _Enough
             return failure is not None
 
-        _search(spare.lab, topic, fails, tries)
+        for topic in searchable:
+            _search(lab, topic, fails, tries)
+            if failures:
+                break
     return min(failures, key=lambda failure: (failure.size, len(failure.script)), default=None)

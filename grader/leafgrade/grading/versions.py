@@ -115,7 +115,7 @@ def _needs(code: StudentCode, crash: Crash, ours: Interpreter) -> Iterator[Need]
         if known := _names_by_version().get(name):
             yield Need(known, crash.line)
     for pattern, needed in CHANGED_MEANINGS.items():
-        if re.search(pattern, f"{crash.message}\n{quoted}"):
+        if re.search(pattern, code.with_line(crash.message, crash.line)):
             yield Need(Versions(*needed.split(" ", 1)), crash.line)
 
 

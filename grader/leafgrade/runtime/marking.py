@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import pickle
 from types import ModuleType
@@ -11,6 +12,8 @@ from leafgrade.runtime import measures
 from leafgrade.runtime.calls import has_wrong_type
 from leafgrade.runtime.comparison import Tolerance, agrees, differences, shown
 from leafgrade.runtime.measures import Measure
+
+_signature = functools.lru_cache(maxsize=None)(inspect.signature)  # it is slow to work out
 
 
 class Marking:
@@ -34,7 +37,7 @@ class Marking:
 
     @property
     def needs_expected(self) -> bool:
-        return not self._function or "expected" in inspect.signature(self._function).parameters
+        return not self._function or "expected" in _signature(self._function).parameters
 
     def is_right(self, got: Any, expected: Any) -> bool:
         if not self._function:
@@ -65,7 +68,7 @@ class Marking:
         assert self._function
         if has_wrong_type(got):
             raise TypeError(shown(got))
-        _, *parameters = inspect.signature(self._function).parameters.values()
+        _, *parameters = _signature(self._function).parameters.values()
         known = {"expected": expected, **self._inputs}
         wanted = {p.name: known[p.name] for p in parameters if p.name in known}
         absent = [p.name for p in parameters if p.name not in known and _is_required(p)]

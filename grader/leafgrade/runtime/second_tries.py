@@ -87,7 +87,7 @@ def _might_help(failure: Failure, code: StudentCode, outcome: Try) -> Iterator[s
         yield OWN_FOLDERS
     if outcome.has_short_integers and _names_an_integer_dtype(code.text):
         yield LONG_INTEGERS
-    told = f"{failure.message}\n{code.line(failure.line)[:300]}"
+    told = code.with_line(failure.message, failure.line)
     if _has_version_habits(code.text) or (failure.message and VERSION_ERRORS.search(told)):
         yield OTHER_VERSIONS
 

@@ -55,6 +55,10 @@ class StudentCode:
             return ""
         return self.lines[number - 1].decode("utf-8", "replace").strip()
 
+    def with_line(self, message: str, number: int | None) -> str:
+        """An error's message, a line break and the start of its line, for patterns to search."""
+        return f"{message}\n{self.line(number)[:300]}"
+
     def locate(self, number: int) -> tuple[Piece, int]:
         """The piece that holds a line, and the line's number as the student's editor shows it."""
         at = max(bisect.bisect(self.first_lines, number) - 1, 0)

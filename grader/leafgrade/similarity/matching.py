@@ -18,10 +18,8 @@ _FULL_LENGTH = 120  # traits, or about 12 lines; shorter answers meet by chance 
 _FULL_OF_THE_RAREST = 52
 _ENOUGH_WEIGHT = 45  # a plain solution weighs no more, even in a large class
 _ENOUGH_OF_THE_RAREST = 20  # traits; what they weigh is enough too
-_LEAST_RARITY_OF_FUNCTION = 8
-_LEAST_SHARE_OF_FUNCTION = 0.95
-_HIGH_RARITY_OF_FUNCTION = 16
-_LEAST_SHARE_OF_RARE_FUNCTION = 0.85
+_LEAST_RARITY_OF_FUNCTION = 20
+_LEAST_SHARE_OF_FUNCTION = 0.85
 
 
 class Match(NamedTuple):
@@ -92,10 +90,7 @@ class Matcher:
             shared = traits[is_shared[traits]]
             if (rarity := weights.rarity[shared].sum()) >= _LEAST_RARITY_OF_FUNCTION:
                 share = weights.size(shared).weight / weights.size(traits).weight
-                is_rare = rarity >= _HIGH_RARITY_OF_FUNCTION
-                if share >= (
-                    _LEAST_SHARE_OF_RARE_FUNCTION if is_rare else _LEAST_SHARE_OF_FUNCTION
-                ):
+                if share >= _LEAST_SHARE_OF_FUNCTION:
                     yield rarity, share, name
 
     def _mask(self, traits: Traits) -> NDArray[np.bool_]:

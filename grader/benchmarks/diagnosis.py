@@ -15,7 +15,7 @@ from leafgrade.course.solutions import completed
 from leafgrade.grading.grader import grade_all
 from leafgrade.grading.pool import usable_cores
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 lab = Course(None).lab("tensor")
 # The labels assume the real course's skeleton, in which an int matrix has an int gradient.
@@ -26,7 +26,9 @@ for group, labels in tomllib.loads((folder / "labels.toml").read_text()).items()
     sources = {n: completed(skeleton, (folder / f"{n}.py").read_text()) for n in labels}
     files = [(name, StudentCode.of(source.encode())) for name, source in sources.items()]
     results = dict(
-        grade_all(lab, lab.info.rules, Choice.for_own_files().sandbox(()), usable_cores(), files)
+        grade_all(
+            lab, lab.info.rules, SandboxChoice.for_own_files().sandbox(()), usable_cores(), files
+        )
     )
     named = [(name, mistake) for name in labels for mistake in results[name].mistakes]
     false = [(name, mistake) for name, mistake in named if mistake not in labels[name]]
@@ -44,7 +46,11 @@ if "--slips" in sys.argv:
         files = [(number, slip.code) for number, slip in slips.items()]
         results = dict(
             grade_all(
-                lab, lab.info.rules, Choice.for_own_files().sandbox(()), usable_cores(), files
+                lab,
+                lab.info.rules,
+                SandboxChoice.for_own_files().sandbox(()),
+                usable_cores(),
+                files,
             )
         )
         known = {mistake.id: mistake for mistake in lab.info.mistakes}

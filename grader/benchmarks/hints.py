@@ -22,7 +22,7 @@ from leafgrade.course.course import Course
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.runner import Runner
 from leafgrade.hints.finder import Finder
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 FEW_LINES = 8
 
@@ -31,7 +31,7 @@ class Bench:
     """One lab's search, a file at a time, with the CPU time of each."""
 
     def __init__(self, lab, others=()):
-        self.runner = Runner(lab, lab.info.rules, Choice.for_own_files().sandbox(()))
+        self.runner = Runner(lab, lab.info.rules, SandboxChoice.for_own_files().sandbox(()))
         self.examiner, self.seconds = Examiner(self.runner), []
         right = [
             code for code in others if not self.examiner.result(self.runner, code).can_have_hints

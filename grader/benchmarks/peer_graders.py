@@ -16,7 +16,7 @@ from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.runner import Runner
 from leafgrade.runtime.limits import slowness
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 JOBS = 2
 TIMEOUT = 120  # seconds, for a file that swallows the error of a topic's limit
@@ -37,7 +37,7 @@ class Peers:
         for name, source in lab.given.items():
             (folder / f"{name}.py").write_text(source, "utf-8")
         compileall.compile_dir(folder, quiet=1)
-        with Runner(lab, lab.info.rules, Choice("native").sandbox(())) as runner:
+        with Runner(lab, lab.info.rules, SandboxChoice("native").sandbox(())) as runner:
             topics = {
                 topic: [(c.call, c.inputs, right) for c, right in zip(known.cases, known.expected)]
                 for topic, known in Examiner(runner).topics.items()

@@ -179,7 +179,7 @@ class Result(Struct, frozen=True):
     version_needed: str = ""  # a sentence for staff only
     versions: Versions | None = None  # of that sentence, unless it asks for a module or the like
     symptoms: tuple[Symptom, ...] = ()
-    hints: Hints | None = None  # until they have been searched for
+    hints: Hints | None = None  # None until they have been searched for
     figures: dict[str, Figure] = {}  # by topic id; the verdict is "wrong" short of all its points
 
     def with_hints(self, hints: Hints) -> "Result":
@@ -291,12 +291,12 @@ class Row(Struct, frozen=True):
     rubric_scores: dict[str, float] = {}  # the items that are marked
     subtotal: float | None = None  # the mark so far, if only the rubric keeps it from being final
     comments: tuple[Comment, ...] = ()
-    told: tuple[Note, ...] = ()  # the student: which file counted and why, and its lateness
+    told: tuple[Note, ...] = ()  # for the student: which file counted and why, and its lateness
     rivals: tuple[Rival, ...] = ()
 
     @property
     def waits_for_hand_marks(self) -> bool:
-        """And for nothing else."""
+        """Whether unmarked rubric items are all that keeps the mark from being final."""
         return self.subtotal is not None
 
     @property
@@ -314,7 +314,7 @@ class Row(Struct, frozen=True):
 
     @property
     def lacks_a_file(self) -> bool:
-        """And staff have set no mark in its place."""
+        """Whether it has no file to count or choose from, and no mark set by staff."""
         return not (self.file or self.rivals or self.overridden)
 
     @property
@@ -325,12 +325,17 @@ class Row(Struct, frozen=True):
     def hints(self) -> Hints | None:
         return self.result.hints if self.result else None
 
+    @property
+    def earned(self) -> float:
+        """By its file, even while the row waits for review."""
+        return round(sum(self.topic_scores.values()), 2)
+
     def mended_score(self, points: dict[str, float]) -> float | None:
         """What the file would earn with the lines of its hints mended, short of any rewrite."""
         if self.hints is None:
             return None
         small = self.hints.small_steps
-        return small[-1].score(points) if small else round(sum(self.topic_scores.values()), 2)
+        return small[-1].score(points) if small else self.earned
 
     def is_on_its_file(self, comment: Comment) -> bool:
         return bool(comment.line) and comment.digest == self.digest
@@ -378,7 +383,7 @@ class Changes(Struct, frozen=True):
 class HintsFound(Struct, frozen=True):
     changes: Changes
     searched: int  # submissions, in this run
-    unlucky: list[str]  # why the search of each of these stopped; the next run tries again
+    failed_searches: list[str]  # each with why it stopped; the next run tries again
 
 
 class SheetRemarks(Struct):

@@ -158,7 +158,7 @@ class Decision(Struct, frozen=True, kw_only=True):
 
     @property
     def is_about_the_files(self) -> bool:
-        """A viva, a deadline and a comment are about the student instead."""
+        """Whether it follows the files to a new owner. Hand marks, deadlines and comments stay."""
         return self.settles_the_files or self.adjustment is not None or self.days_late is not None
 
 

@@ -27,12 +27,24 @@ FILE_NAME = "settings.toml"
 MAX_BYTES = 1_000_000
 MAX_RUBRIC_ITEMS = 100
 SRN_PATTERN = r"PES\d(?:[A-Z]{2}\d{2}[A-Z]{2}\d{3}|\d{9})(?!\d)"
+# What a sheet for `enter` can give besides the rubric's items, by their headers.
+SHEET_FIELDS = {
+    "comment": "comment",
+    "comments": "comment",
+    "adjust": "adjust",
+    "adjustment": "adjust",
+    "due": "due",
+    "duedate": "due",
+    "deadline": "due",
+    "dayslate": "days_late",
+    "reason": "reason",
+}
 # Those of marks.csv and of a sheet for `enter`, as `label` spells them.
 _COLUMN_NAMES = (
     *("srn", "id", "name", "section", "score", "maxscore", "rawscore", "penalty", "status"),
     *("mistakes", "causes", "note", "file", "confined", "hintlines", "mendedscore"),
     "sandbox",
-    *("comment", "comments", "adjust", "adjustment", "due", "deadline", "dayslate", "reason"),
+    *SHEET_FIELDS,
 )
 
 _TEXT = """\

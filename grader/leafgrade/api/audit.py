@@ -14,10 +14,12 @@ from leafgrade.grading.pool import Pool, usable_cores
 from leafgrade.grading.samples import cases_json
 from leafgrade.runtime.comparison import Tolerance, agrees
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 
-def audit(lab: LoadedLab, choice: Choice, submissions: Sequence[Path]) -> Iterator[Path | Check]:
+def audit(
+    lab: LoadedLab, choice: SandboxChoice, submissions: Sequence[Path]
+) -> Iterator[Path | Check]:
     """Each file that had to be written again from the reference, then each check as it ends."""
     real = dict(found for path in submissions for found in _solutions_in(path, lab))
     sandbox = choice.sandbox(lab.declared.packages)

@@ -53,7 +53,7 @@ class Autograder:
         if result.machine_fault:
             raise MachineFault(result.machine_fault)
         row = student.row(result)
-        score = sum(row.topic_scores.values()) if row.score is None else row.score
+        score = row.earned if row.score is None else row.score
         if days and deadline:
             # The last submission that lateness cost less. Its score stands for those before it.
             fewer_days = days - 1 if settings.late_penalty_percent_per_day else 0

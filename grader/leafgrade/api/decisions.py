@@ -11,11 +11,11 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from leafgrade.api.marks import ClassMarks
-from leafgrade.api.signature import account, now
+from leafgrade.api.signature import now, staff_user
 from leafgrade.errors import UserError
 from leafgrade.gradebook.file_option import matching, shortest_name
 from leafgrade.intake.hand_ins import HandIn
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 from leafgrade.intake.names import row_id
 from leafgrade.intake.submissions import Submission
 from leafgrade.model import Row
@@ -52,7 +52,7 @@ class Checker:
             draft,
             reason=" ".join(draft.reason.split()),
             comment="\n".join(draft.comment.strip().splitlines()),
-            made_by=account(),
+            made_by=staff_user(),
             made_at=now(),
             run=self._marks.assignment.runs,
         )
@@ -175,7 +175,7 @@ class Checker:
         """The zip or folder of this path, if `grade` was given it."""
         path = Path(os.fsdecode(given.encode()))  # back into the file system's spelling
         by_own_name = os.path.join(os.path.realpath(path.parent), path.name)  # if it is a link
-        spellings = {as_text(os.path.realpath(path)), as_text(by_own_name)}
+        spellings = {storable(os.path.realpath(path)), storable(by_own_name)}
         return next(
             (f.download for f in self._marks.everyone.all_files if f.download in spellings), ""
         )

@@ -14,8 +14,8 @@ from leafgrade.api.sheet_news import SheetNews
 from leafgrade.dates import deadline
 from leafgrade.errors import UserError
 from leafgrade.intake.hand_ins import HandIn
-from leafgrade.intake.hand_marks import Entry, read_hand_marks
-from leafgrade.intake.members import as_text
+from leafgrade.intake.hand_marks import SheetRow, read_hand_marks
+from leafgrade.intake.members import storable
 from leafgrade.model import SheetRemarks
 from leafgrade.notes import Decision
 from leafgrade.tables.numbers import typed_number, typed_whole_number
@@ -48,7 +48,7 @@ def undo_sheet(path: Path, out: Path) -> Decided:
         numbers = [n for n, d in marks.in_force.items() if d.sheet == name]
         if not numbers:
             raise UserError(f"Nothing from {path} stands in {out}. Check both names.")
-        reason = f"{as_text(path.name)} taken back"
+        reason = f"{storable(path.name)} taken back"
         return Checker(marks).all_of(Decision(srn="", reason=reason, undoes=n) for n in numbers)
 
     return OpenFolder(out).decide(checked)
@@ -56,7 +56,7 @@ def undo_sheet(path: Path, out: Path) -> Decided:
 
 def _sheet_name(path: Path) -> str:
     """The file viva (2).csv is viva.xlsx again, but each TA's folder may have its own viva.csv."""
-    return as_text(f"{path.resolve().parent.name}/{_COPY_NUMBER.sub('', path.stem)}")
+    return storable(f"{path.resolve().parent.name}/{_COPY_NUMBER.sub('', path.stem)}")
 
 
 class _Sheet:
@@ -71,7 +71,7 @@ class _Sheet:
         self.remarks = SheetRemarks(unread)
         self._news = SheetNews(self._name, separate, marks, self.remarks)
         self._problems: list[tuple[int, str]] = []
-        joined: dict[str, tuple[int, Entry]] = {}
+        joined: dict[str, tuple[int, SheetRow]] = {}
         for order, entry in enumerate(entries):
             with self._noting_problems(order, entry):
                 self._join(order, entry, joined)
@@ -82,13 +82,13 @@ class _Sheet:
         refuse_if_any([problem for _, problem in sorted(self._problems)])
 
     @contextmanager
-    def _noting_problems(self, order: int, entry: Entry) -> Iterator[None]:
+    def _noting_problems(self, order: int, entry: SheetRow) -> Iterator[None]:
         try:
             yield
         except UserError as error:
             self._problems.append((order, f"{self._path.name}, {entry.place}: {error}"))
 
-    def _join(self, order: int, entry: Entry, joined: dict[str, tuple[int, Entry]]) -> None:
+    def _join(self, order: int, entry: SheetRow, joined: dict[str, tuple[int, SheetRow]]) -> None:
         """A student can have several rows, as in a sheet for each item, if they agree."""
         if not any(entry.cells.values()):
             if not (entry.student and self._checker.has_row(entry.student.srn)):
@@ -127,7 +127,7 @@ class _Sheet:
                 )
                 self._problems.append((0, problem))
 
-    def _whose(self, entry: Entry) -> HandIn:
+    def _whose(self, entry: SheetRow) -> HandIn:
         if not (student := entry.student):
             raise UserError("It has no id. Add one, or delete the row.")
         logins = (self._by_login.get(id_, "") for id_ in student.platform_ids)
@@ -141,7 +141,7 @@ class _Sheet:
             raise UserError(f"comment is {comment[:40]!r}, left by a formula. Clear the cell.")
         return Decision(
             srn=hand_in.owner.srn,
-            reason=cells.get("reason") or f"from {as_text(self._path.name)}",
+            reason=cells.get("reason") or f"from {storable(self._path.name)}",
             sheet=self._name,
             rubric=tuple(
                 (item, round(typed_number(item, cells[item], out_of=most), 2))

@@ -26,7 +26,7 @@ from leafgrade.model import Changes, Explanation, FailingExample, Result, Row, R
 from leafgrade.notes import Note
 from leafgrade.reports.findings import NO_CODE
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 from leafgrade.settings import Settings
 
 SEARCHED_CASES = 150  # shared among the topics that are searched
@@ -39,7 +39,7 @@ class Examined(NamedTuple):
 
 
 def explain_file(
-    path: Path, lab: str | None, course: Path | None, out: Path | None, choice: Choice
+    path: Path, lab: str | None, course: Path | None, out: Path | None, choice: SandboxChoice
 ) -> Explanation:
     """By the lab and settings of the output folder `out`, or else by the lab's defaults."""
     right: list[StudentCode] = []
@@ -69,7 +69,7 @@ def explain_file(
     return Explanation(standings, code, notices, None if result.lost else found)
 
 
-def explain_topics(path: Path, lab: LoadedLab, choice: Choice) -> Explanation:
+def explain_topics(path: Path, lab: LoadedLab, choice: SandboxChoice) -> Explanation:
     """For pytest: by the lab's defaults, with the graded case that fails in each lost topic."""
     settings = settings_file.read(None, lab.info)
     student, code = _solution_at(path, lab, settings)
@@ -79,7 +79,7 @@ def explain_topics(path: Path, lab: LoadedLab, choice: Choice) -> Explanation:
     return Explanation(standings, code, graded_failures=failures)
 
 
-def explain_mark(srn: str, out: Path, choice: Choice) -> tuple[Explanation, Changes]:
+def explain_mark(srn: str, out: Path, choice: SandboxChoice) -> tuple[Explanation, Changes]:
     """For a dispute: the student's feedback, then the mends and the graded cases."""
     with current_marks(out) as (book, changes):
         row = next((row for row in changes.standings.rows if row.srn.upper() == srn.upper()), None)
@@ -103,7 +103,7 @@ def explain_mark(srn: str, out: Path, choice: Choice) -> tuple[Explanation, Chan
 def _examined(
     lab: LoadedLab,
     rules: Rules,
-    choice: Choice,
+    choice: SandboxChoice,
     assignment: Assignment | None,
     code: StudentCode,
     notices: list[Note],
@@ -148,7 +148,7 @@ def _solution_at(path: Path, lab: LoadedLab, settings: Settings) -> tuple[OneStu
 def _as_it_stands(row: Row) -> Row:
     """There are no staff to wait for, so a row under review shows what it earns."""
     if row.score is None:
-        row = replace(row, status="graded", score=sum(row.topic_scores.values()))
+        row = replace(row, status="graded", score=row.earned)
     return replace(row, notes=())
 
 

@@ -7,7 +7,7 @@ from leafgrade.api.marks import current_marks
 from leafgrade.errors import UserError
 from leafgrade.gradebook.filling import ExportCase, FilledSheet
 from leafgrade.gradebook.outputs import write_keeping_earlier
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 from leafgrade.intake.roster import read_class_list
 from leafgrade.model import Changes, Standings
 from leafgrade.platforms import canvas, moodle, plain_list
@@ -30,7 +30,7 @@ def export(
 ) -> Export:
     with current_marks(out) as (book, changes):
         class_list = read_class_list(path, book.read_settings().srn_pattern)
-        sheet = _marks_sheet(path, class_list, column and as_text(column), changes.standings)
+        sheet = _marks_sheet(path, class_list, column and storable(column), changes.standings)
         # A `grade` that is still running may have taken in an absentee's file.
         is_final = not any(notice.kind == "being-graded" for notice in changes.notices)
         filling = FilledSheet(sheet, changes.standings.rows, zero_missing and is_final, overwrite)

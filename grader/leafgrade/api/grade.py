@@ -22,14 +22,14 @@ from leafgrade.intake.people import People
 from leafgrade.model import Changes, Interpreter, Row
 from leafgrade.notes import Note
 from leafgrade.reports.files import CLASS_FILES, FEEDBACK_SUFFIXES
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 from leafgrade.sandbox.python_process import interpreter_at
 
 
 def grade(
     downloads: Sequence[Path],
     out: Path,
-    choice: Choice,
+    choice: SandboxChoice,
     lab: str | None = None,
     course: Path | None = None,
     roster: Path | None = None,
@@ -84,10 +84,12 @@ def grade(
 
         # The sandbox and grading, for each submission that has no result yet.
         done = {digest for digest, result in book.results().items() if not result.machine_fault}
-        due = [s for digest, s in everyone.submissions().items() if digest not in done]
-        code = ((submission.digest, everyone.code_of(submission)) for submission in due)
+        to_grade = [s for digest, s in everyone.submissions().items() if digest not in done]
+        code = ((submission.digest, everyone.code_of(submission)) for submission in to_grade)
         jobs = jobs or usable_cores()
-        book.save_results(watch(grade_all(loaded, settings.rules, sandbox, jobs, code), len(due)))
+        book.save_results(
+            watch(grade_all(loaded, settings.rules, sandbox, jobs, code), len(to_grade))
+        )
         elsewhere = Elsewhere(loaded, settings.rules, choice, interpreters)
         settled = dict(elsewhere.results(sandbox, _waiting(book, everyone), jobs, watch))
         book.save_results(settled.items())
@@ -97,11 +99,11 @@ def grade(
         changes = ClassMarks(book, everyone).publish(book)
     changes = caught_up(out, changes)
     notices += [*changes.notices, *_advice(changes.standings.rows, everyone)]
-    return replace(changes, notices=notices, graded=len({*settled, *(s.digest for s in due)}))
+    return replace(changes, notices=notices, graded=len({*settled, *(s.digest for s in to_grade)}))
 
 
 def _with_added_pythons(
-    book: Gradebook, paths: Sequence[Path], choice: Choice, lab: LoadedLab
+    book: Gradebook, paths: Sequence[Path], choice: SandboxChoice, lab: LoadedLab
 ) -> tuple[Interpreter, ...]:
     """Those that the folder remembers, after the new ones."""
     if paths:

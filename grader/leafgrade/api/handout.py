@@ -8,10 +8,11 @@ from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.course.sample_test_script import sample_test_script
 from leafgrade.course.skeleton import without_markers
 from leafgrade.errors import UserError
+from leafgrade.gradebook.outputs import write_keeping_earlier
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import cases_json, sample_tests
 from leafgrade.reports.handout import handout_page
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 
 def handout(lab: LoadedLab, out: Path, with_earlier_solutions: bool) -> Path:
@@ -24,6 +25,7 @@ def handout(lab: LoadedLab, out: Path, with_earlier_solutions: bool) -> Path:
     for name in [name for name in files if name.endswith(".py") and name != "SampleTest.py"]:
         if (out / name).exists() and (out / name).read_bytes() != files[name]:
             raise UserError(f"{out / name} holds other work. Move it, or choose another --out.")
+    write_keeping_earlier(out / "handout.md", files.pop("handout.md"))  # staff may have edited it
     for name, data in files.items():
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         (out / name).write_bytes(data)
@@ -38,7 +40,7 @@ def _files(lab: LoadedLab) -> dict[str, bytes]:
     for problem in unstated_rules(lab, text):
         raise UserError(problem)
     with Runner(
-        lab, lab.info.rules, Choice.for_own_files().sandbox(lab.declared.packages)
+        lab, lab.info.rules, SandboxChoice.for_own_files().sandbox(lab.declared.packages)
     ) as runner:
         tests = sample_tests(runner)
         for problem in passed_by_the_skeleton(runner, tests):

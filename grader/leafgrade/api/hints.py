@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from leafgrade.api.marks import ClassMarks, caught_up, current_marks, is_up_to_date, whole_class
+from leafgrade.api.marks import ClassMarks, caught_up, current_marks, is_up_to_date
 from leafgrade.course.course import Course
 from leafgrade.course.loaded_lab import LoadedLab
 from leafgrade.errors import UserError, cause_of
@@ -18,7 +18,7 @@ from leafgrade.hints.whole_class import Searched, Wrong, search_all
 from leafgrade.model import HintsFound, Result, Rules
 from leafgrade.reports.shell import command
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 MOST_BORROWED = 2_000_000  # bytes of the class's right files; more would add time, and no mend
 Progress = Iterable[Searched]
@@ -26,7 +26,7 @@ Progress = Iterable[Searched]
 
 def hints(
     out: Path,
-    choice: Choice,
+    choice: SandboxChoice,
     jobs: int | None = None,
     watch: Callable[[Progress, int], Progress] = lambda searched, _total: searched,
 ) -> HintsFound:
@@ -51,38 +51,40 @@ def hints(
         if not is_up_to_date(book):
             raise UserError(f"Another command is writing {out}. Run this when it has finished.")
         rows = {row.digest: row for row in changes.standings.rows}
-        due = [
+        to_search = [
             Wrong(digest, book.code(digest), result)
             for digest, row in sorted(rows.items())
             if (result := row.result) and result.awaits_hints
         ]
-        right = right_files(book) if due else []
+        right = right_files(book) if to_search else []
 
-    unlucky = []
-    found = _search_where_graded(lab, rules, choice, jobs or usable_cores(), due, right)
+    failed_searches = []
+    found = _search_where_graded(lab, rules, choice, jobs or usable_cores(), to_search, right)
     with Gradebook.beside_writers(out) as book:
-        for digest, outcome in watch(found, len(due)):
+        for digest, outcome in watch(found, len(to_search)):
             if isinstance(outcome, str):
-                unlucky.append(f"{rows[digest].srn}: {outcome}")
+                failed_searches.append(f"{rows[digest].srn}: {outcome}")
             else:
                 book.save_hints(digest, outcome, key)
 
     try:
         with Gradebook.write(out) as book:
             book.save_that_marks_are_outdated()  # so that every feedback file is looked at again
-            changes = ClassMarks(book, whole_class(book, book.read_settings())).publish(book)
+            changes = ClassMarks.of(book).publish(book)
     except Busy:
         raise UserError(
             f"The hints are saved, but another command is writing {out}. To put them in the "
             "feedback, run this again when it has finished."
         ) from None
-    return HintsFound(caught_up(out, changes), len(due) - len(unlucky), unlucky)
+    return HintsFound(
+        caught_up(out, changes), len(to_search) - len(failed_searches), failed_searches
+    )
 
 
 def _search_where_graded(
     lab: LoadedLab,
     rules: Rules,
-    choice: Choice,
+    choice: SandboxChoice,
     jobs: int,
     files: list[Wrong],
     right: list[StudentCode],

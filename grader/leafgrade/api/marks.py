@@ -14,7 +14,7 @@ from leafgrade.gradebook.outputs import is_edited, remove_outputs, write_outputs
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.gradebook.whole_class import Rows, WholeClass
 from leafgrade.intake.hand_ins import HandIn
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 from leafgrade.intake.submissions import ContentOf
 from leafgrade.model import Changes, Row, Standings
 from leafgrade.notes import Decision, Note
@@ -46,6 +46,10 @@ class ClassMarks:
         self._stored_hand_ins: dict[str, HandIn] | None = None
         self._rewrites_all = not is_up_to_date(book)
         self.follow(book.decisions(after=len(self.log)))  # such as those made during a `grade`
+
+    @classmethod
+    def of(cls, book: Gradebook) -> "ClassMarks":
+        return cls(book, whole_class(book, book.read_settings()))
 
     @property
     def log(self) -> list[Decision]:
@@ -81,7 +85,8 @@ class ClassMarks:
     def gain(self, row: Row, raw_score: float) -> float:
         """How much higher the row's mark would be if its file had earned this, late as it is."""
         hand_in = self.everyone.hand_ins[row.srn.upper()]
-        file = next(each.file for each in hand_in.submissions if each.file.path == row.file)
+        counted = row.file, row.digest  # the path alone may have held an earlier version
+        file = next(s.file for s in hand_in.submissions if (s.file.path, s.digest) == counted)
         penalty = self.everyone.choice(hand_in, {}).deadline.penalty(file, raw_score)
         return round(raw_score - penalty - (row.raw_score or 0) + row.penalty, 2)
 
@@ -102,7 +107,8 @@ class ClassMarks:
         self._save_submissions(book)
 
         if book.assignment.published_settings not in ("", self.settings.digest):
-            book.save_that_marks_are_outdated()  # or a kill, then the old settings, would hide it
+            # If we are killed and the old settings are put back, the files must still look stale.
+            book.save_that_marks_are_outdated()
         rewrites_all, self._rewrites_all = self._rewrites_all, True  # until all is written
         files = self._files.of(self.standings, rows if rewrites_all else changed, book.code)
         edited = write_outputs(book, files) + write_outputs(book, self._files.log(self.log))
@@ -121,7 +127,7 @@ class ClassMarks:
         return replace(changes, notices=notices)
 
     def take_as_published(self, book: Gradebook) -> None:
-        """By us, or by another command, which makes the same rows of the same decisions."""
+        """Records that the rows in memory are on disk, whichever command wrote them."""
         self._stored = {row.srn: row for row in self.standings.rows}
         self._stored_hand_ins = self.everyone.hand_ins
         self.assignment, self._rewrites_all, self.is_published = book.assignment, False, True
@@ -156,7 +162,7 @@ def _has_moved(before: Row, now: Row | None) -> bool:
 
 def _standings(book: Gradebook, settings: Settings, rows: list[Row]) -> Standings:
     standings = Standings(book.lab, settings.points, rows, made_up=book.assignment.made_up)
-    return replace(standings, rubric=settings.rubric, out=as_text(os.path.abspath(book.out)))
+    return replace(standings, rubric=settings.rubric, out=storable(os.path.abspath(book.out)))
 
 
 def is_up_to_date(book: Gradebook) -> bool:
@@ -177,7 +183,7 @@ def catch_up(out: Path) -> Changes | None:
                 if is_up_to_date(book):
                     break
             with Gradebook.write(out, wait=False) as book:
-                changes = ClassMarks(book, whole_class(book, book.read_settings())).publish(book)
+                changes = ClassMarks.of(book).publish(book)
     return changes
 
 

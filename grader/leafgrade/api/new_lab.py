@@ -27,7 +27,7 @@ def new_lab(name: str, course: Path) -> list[Path]:
         files.topics: "topics.py",
         files.handout: "handout.md",
     }
-    for path in starters:
+    for path in [*starters, files.skeleton]:
         if path.exists():
             raise UserError(f"{path} exists already. Choose another name for the lab.")
     for path, starter in starters.items():

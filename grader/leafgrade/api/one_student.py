@@ -9,6 +9,7 @@ from leafgrade.gradebook.marks import Marker
 from leafgrade.gradebook.whole_class import WholeClass
 from leafgrade.intake.file import Contents, File
 from leafgrade.intake.hand_ins import HandIn
+from leafgrade.intake.names import Names
 from leafgrade.intake.owners import Owner
 from leafgrade.intake.scan import Scan
 from leafgrade.model import Result, Row
@@ -77,11 +78,11 @@ class OneStudent:
     ) -> list[File]:
         """In a class's folder, a file that bears another student's id is nobody's helper."""
         beside = helpers_beside(str(path), self._contents[solution.digest], lab.given)
-        own_ids = set(settings.srn_pattern.findall(path.name.upper()))
+        ids_in = Names(settings.srn_pattern, [], lab.info.name).srns_in
         return [
             replace(
                 solution, path=name, names=tuple(name.split("/")), digest=self._contents.keep(data)
             )
             for name, data in beside.items()
-            if name != path.name and own_ids.issuperset(settings.srn_pattern.findall(name.upper()))
+            if name != path.name and ids_in(name) <= ids_in(path.name)
         ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from leafgrade.api.marks import ClassMarks, is_up_to_date, whole_class
-from leafgrade.api.signature import account, now
+from leafgrade.api.signature import now, staff_user
 from leafgrade.errors import MachineFault
 from leafgrade.gradebook.database import Busy
 from leafgrade.gradebook.store import Gradebook
@@ -60,7 +60,7 @@ class OpenFolder:
         """Marks them as looked at, or takes the mark off. Each is a `pair_key`."""
         with self._in_use():
             keys, looks = pairs(self._marks), self._marks.similar.report.looks
-            new = (Look(*key, account(), now()) for key in keys if key not in looks)
+            new = (Look(*key, staff_user(), now()) for key in keys if key not in looks)
             self._book.save_looks(add=new if as_seen else (), remove=() if as_seen else keys)
             self._marks.similar.read_looks(self._book)
             self._publish()

@@ -9,7 +9,7 @@ from leafgrade.api.decisions import LAST, Checker
 from leafgrade.api.open_folder import Decided, OpenFolder
 from leafgrade.dates import deadline
 from leafgrade.errors import UserError
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 from leafgrade.notes import Decision
 
 
@@ -39,16 +39,16 @@ def override(
         raise UserError("Give a reason with --reason. It goes in the log, for staff alone.")
     draft = Decision(
         srn="",
-        reason=as_text(reason),
+        reason=storable(reason),
         score=score,
         adjustment=adjustment,
-        comment=as_text(comment),
+        comment=storable(comment),
         due=deadline(due) if due else None,
         days_late=days_late,
-        file=as_text(file),
-        owners=tuple(map(as_text, owners)),
+        file=storable(file),
+        owners=tuple(map(storable, owners)),
         ignored=ignore,
         undoes=LAST if undo else None,
     )
-    drafts = [replace(draft, srn=as_text(srn)) for srn in srns]
+    drafts = [replace(draft, srn=storable(srn)) for srn in srns]
     return OpenFolder(out).decide(lambda marks: Checker(marks).all_of(drafts))

@@ -12,7 +12,7 @@ from leafgrade.errors import UserError
 from leafgrade.gradebook.outputs import write_keeping_earlier
 from leafgrade.gradebook.semester import Folder, Semester, Week, add_up
 from leafgrade.gradebook.store import holds_gradebook
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 from leafgrade.model import Changes
 from leafgrade.reports.semester import semester_csv, semester_xlsx
 from leafgrade.tables.numbers import typed_number
@@ -71,7 +71,7 @@ def _read(argument: str, on_changes: Callable[[Changes], None]) -> _Given:
     rows = [row for row in standings.rows if not row.lacks_an_owner]
     unowned = [row for row in standings.rows if row.lacks_an_owner]
     folder = Folder(path, rows, unowned, standings.max_score, has_roster)
-    week = as_text(name).strip() or _week_in(Path(os.path.abspath(path))) or standings.lab.name
+    week = storable(name).strip() or _week_in(Path(os.path.abspath(path))) or standings.lab.name
     return _Given(week, bool(name.strip()), standings.lab.name, folder)
 
 
@@ -106,7 +106,7 @@ def _weigh(weeks: list[Week], weights: Sequence[str]) -> None:
     weighed = set()
     for argument in weights:
         name, _, number = argument.rpartition("=")
-        if not (week := by_name.get(as_text(name)) or by_name.get(os.path.normpath(name))):
+        if not (week := by_name.get(storable(name)) or by_name.get(os.path.normpath(name))):
             raise UserError(f"--weight {argument} must be WEEK=N, for one of: {_names(weeks)}.")
         week.weight = typed_number(f"The weight of {name}", number.removesuffix("%"))
         if week.weight <= 0:

@@ -3,11 +3,11 @@
 import os
 from datetime import datetime
 
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 
 
-def account() -> str:
-    return as_text(os.environ.get("USER") or os.environ.get("USERNAME") or "staff")
+def staff_user() -> str:
+    return storable(os.environ.get("USER") or os.environ.get("USERNAME") or "staff")
 
 
 def now() -> str:

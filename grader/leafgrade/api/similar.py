@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from leafgrade.api.marks import ClassMarks, caught_up, whole_class
+from leafgrade.api.marks import ClassMarks, caught_up
 from leafgrade.api.other_folders import other_classes
 from leafgrade.api.similar_files import FilesToCompare
 from leafgrade.course.course import Course
 from leafgrade.gradebook.store import Gradebook
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 from leafgrade.model import Changes
 from leafgrade.reports.similar import SimilarReport
 from leafgrade.reports.similar_evidence import worded
@@ -31,14 +31,17 @@ def similar(out: Path, against: Sequence[Path] = ()) -> Compared:
         course, skeleton = Course(book.course), book.lab.skeleton.encode()
         earlier_labs = map(course.reference, sorted(modules_imported(skeleton)))
         reader = Reader(skeleton, [path.read_bytes() for path in earlier_labs if path.is_file()])
-        marks = ClassMarks(book, whole_class(book, book.read_settings()))
+        marks = ClassMarks.of(book)
 
         files = FilesToCompare(reader, marks, course.reference(book.lab.name).read_bytes())
         for path, classes in other_classes(against, book, marks.settings):
             files.add_from_outside(path, classes)
         groups = Grouping(files.works, files.reference, reader, files.source_of).groups()
 
-        before, named = book.comparison(), tuple(as_text(os.path.abspath(path)) for path in against)
+        before, named = (
+            book.comparison(),
+            tuple(storable(os.path.abspath(path)) for path in against),
+        )
         files.keep_in(book, [file for group in groups for file in group.files])
         comparison = Comparison(len(files.works), named, files.not_compared())
         book.save_similar(list(map(worded, groups)), comparison)

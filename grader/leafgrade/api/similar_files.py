@@ -14,7 +14,7 @@ from leafgrade.gradebook.store import Gradebook
 from leafgrade.gradebook.whole_class import WholeClass
 from leafgrade.grading.pool import usable_cores
 from leafgrade.intake.file import digest_of
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 from leafgrade.intake.submissions import Submission
 from leafgrade.model import Result
 from leafgrade.similar_model import REFERENCE, NotCompared, Origin, SimilarFile
@@ -23,7 +23,7 @@ from leafgrade.similarity.pairs import Work
 from leafgrade.similarity.source import python_of
 
 
-class Entry(NamedTuple):
+class FileToCompare(NamedTuple):
     file: SimilarFile
     handed: Handed
     everyone: WholeClass
@@ -48,7 +48,9 @@ class FilesToCompare:
             own = handed.srn, handed.submission.digest, handed.submission.file.path
             origin: Origin = "counts" if own in counted else "attempt"
             file = SimilarFile(*own[:2], origin=origin, path=own[2])
-            entries.append(Entry(file, handed, marks.everyone, marks.results.get(own[1], Result())))
+            entries.append(
+                FileToCompare(file, handed, marks.everyone, marks.results.get(own[1], Result()))
+            )
         self._add(entries)
 
     def add_from_outside(self, path: Path, classes: list[OtherClass]) -> None:
@@ -62,11 +64,13 @@ class FilesToCompare:
                     is_ours = True
                     continue
                 inner = found.path.split("/")[1:] if results is None else [handed.srn]
-                name = as_text(folder.joinpath(*inner).as_posix())
+                name = storable(folder.joinpath(*inner).as_posix())
                 file = SimilarFile(name, digest, origin="outside", path=found.path)
                 people = frozenset(filter(self._is_real_id, handed.people))
                 handed = handed._replace(srn=f"{folder}/{handed.srn}", people=people)
-                entries.append(Entry(file, handed, everyone, (results or {}).get(digest, Result())))
+                entries.append(
+                    FileToCompare(file, handed, everyone, (results or {}).get(digest, Result()))
+                )
         self._add(entries)
         if len(self.works) == works and not is_ours:
             raise UserError(
@@ -94,7 +98,7 @@ class FilesToCompare:
         book.save_contents()
         book.save_helpers(submission for _, submission in outside)
 
-    def _add(self, entries: list[Entry]) -> None:
+    def _add(self, entries: list[FileToCompare]) -> None:
         entries = list(filter(self._is_code_for_this_lab, entries))
         sources = [python_of(entry.everyone.code_of(entry.handed.submission)) for entry in entries]
         fingerprints = self._reader.fingerprints(sources, usable_cores())
@@ -105,8 +109,8 @@ class FilesToCompare:
                 self.works.append(Work(file, handed.srn, handed.people, fingerprint, outputs))
                 self._sources[file.digest] = entry.everyone, handed.submission
 
-    def _is_code_for_this_lab(self, entry: Entry) -> bool:
-        """If not it is listed, unless it is a report or an earlier lab beside the solution."""
+    def _is_code_for_this_lab(self, entry: FileToCompare) -> bool:
+        """Any other is listed as not compared, but for a report or earlier lab beside code."""
         file, handed, _, result = entry
         if not file.digest:
             found = handed.submission.file
@@ -117,8 +121,8 @@ class FilesToCompare:
             self._left.append(NotCompared(file, "other-lab", result.other_lab))
         return bool(file.digest and not result.other_lab)
 
-    def _has_own_code(self, entry: Entry, fingerprint: Fingerprint) -> bool:
-        """If not it is listed, unless it is a helper and so is compared with its solution."""
+    def _has_own_code(self, entry: FileToCompare, fingerprint: Fingerprint) -> bool:
+        """Any other is listed as not compared, but for a helper, which goes with its solution."""
         is_attempt = any(name in fingerprint.functions for name in self._reader.own_code.asked_for)
         counts = entry.file.origin == "counts"
         has_own_code = len(fingerprint.traits) > 0 and (is_attempt or counts)

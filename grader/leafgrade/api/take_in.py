@@ -11,7 +11,7 @@ from leafgrade.gradebook.store import Gradebook, holds_gradebook
 from leafgrade.intake import same_assignment
 from leafgrade.intake.file import File
 from leafgrade.intake.history import lies_in, merge
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 from leafgrade.intake.names import Names
 from leafgrade.intake.roster import read_roster
 from leafgrade.intake.scan import Scan
@@ -109,8 +109,8 @@ def _still_this_weeks(
 def still_left_out(book: Gradebook, named: list[Path], notices: list[Note]) -> tuple[str, ...]:
     """The remembered paths that hold solutions to this lab, and were not read."""
     if not named:
-        return tuple(as_text(note.file) for note in notices if note.kind == "solutions-left-out")
-    now_read = {as_text(str(path)) for path in named}
+        return tuple(storable(note.file) for note in notices if note.kind == "solutions-left-out")
+    now_read = {storable(str(path)) for path in named}
     return tuple(path for path in (book.last.left_out if book.last else ()) if path not in now_read)
 
 

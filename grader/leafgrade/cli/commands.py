@@ -51,11 +51,11 @@ def demo(out: Path) -> None:
     from leafgrade.api.grade import grade
     from leafgrade.reports.commands import demo_class_written
     from leafgrade.reports.terminal import grade_summary
-    from leafgrade.sandbox.choice import Choice
+    from leafgrade.sandbox.choice import SandboxChoice
 
     folder = write_demo_class(out)
     show([demo_class_written(CLASS_SIZE, folder)])
-    changes = grade([folder], out, Choice.for_own_files(), made_up=True, watch=with_progress)
+    changes = grade([folder], out, SandboxChoice.for_own_files(), made_up=True, watch=with_progress)
     show(grade_summary(changes, out))
 
 
@@ -148,6 +148,7 @@ def explain(
 
     is_path = file.is_file() or file.suffix in (".py", ".ipynb") or len(file.parts) > 1
     if is_path or (file.is_dir() and not holds_gradebook(output_folder(out))):
+        out = out or (Path() if holds_gradebook(".") else None)
         explanation = explain_file(file, lab, course, out, chosen_sandbox(sandbox, unconfined))
         show(map(sentence, explanation.notices), explanation_text(explanation))
     else:

@@ -59,10 +59,12 @@ def audit(
     from leafgrade.audit.checks import SEEDS
     from leafgrade.course.course import Course
     from leafgrade.reports import commands as say
-    from leafgrade.sandbox.choice import Choice
+    from leafgrade.sandbox.choice import SandboxChoice
 
     has_only_own_files = not (submissions or sandbox or unconfined)
-    choice = Choice.for_own_files() if has_only_own_files else chosen_sandbox(sandbox, unconfined)
+    choice = (
+        SandboxChoice.for_own_files() if has_only_own_files else chosen_sandbox(sandbox, unconfined)
+    )
     loaded, checks = Course(course).lab(lab), []
     show([say.audit_begun(loaded.info, SEEDS)])
     for step in audit(loaded, choice, submissions):

@@ -11,7 +11,7 @@ from leafgrade.cli.screen import with_progress
 
 if TYPE_CHECKING:
     from leafgrade.model import SandboxKind
-    from leafgrade.sandbox.choice import Choice
+    from leafgrade.sandbox.choice import SandboxChoice
 
 PATH = click.Path(path_type=Path, readable=False)
 
@@ -38,8 +38,8 @@ def output_folder(given: Path | None) -> Path:
     return given or Path("." if holds_gradebook(".") else "results")
 
 
-def chosen_sandbox(sandbox: "SandboxKind | None", unconfined: bool) -> "Choice":
-    from leafgrade.sandbox.choice import Choice
+def chosen_sandbox(sandbox: "SandboxKind | None", unconfined: bool) -> "SandboxChoice":
+    from leafgrade.sandbox.choice import SandboxChoice
 
     bar = partial(with_progress, doing="Setting up the wasm sandbox, once")
-    return Choice.from_options(sandbox, unconfined, bar=bar)
+    return SandboxChoice.from_options(sandbox, unconfined, bar=bar)

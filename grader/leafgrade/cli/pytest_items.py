@@ -10,7 +10,7 @@ from leafgrade.api.explain import explain_topics
 from leafgrade.course.course import Course
 from leafgrade.errors import UserError
 from leafgrade.reports.feedback import topic_failure
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 
 def collect_lab(topics: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -31,7 +31,7 @@ class LabTopics(pytest.File):
         try:
             lab = Course(self.path.parents[2]).lab(self.path.parent.name)
             path = self.config.invocation_params.dir / options.submission
-            choice = Choice.from_options(options.sandbox, options.unconfined)
+            choice = SandboxChoice.from_options(options.sandbox, options.unconfined)
             explanation = explain_topics(path, lab, choice)
         except UserError as error:
             raise self.CollectError(str(error)) from None

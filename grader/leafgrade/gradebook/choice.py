@@ -14,7 +14,7 @@ from leafgrade.settings import Settings
 Test = Callable[[Submission], object]
 
 
-class Choice:
+class FileChoice:
     """`candidates` has one submission if all is clear, or one for each step of lateness.
 
     More is for a person to settle. `set_aside` has a reason for each of the others.

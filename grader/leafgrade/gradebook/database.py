@@ -58,7 +58,7 @@ def writing(
 
 @contextmanager
 def deciding(path: Path) -> Iterator[sqlite3.Connection]:
-    """Beside any writer. The caller has verified the file, and locks it to write marks."""
+    """A writable connection that takes no lock. The caller has verified the file."""
     with _explaining_failures(path), closing(_connect(path, for_writing=True)) as connection:
         if _version(connection, path) < FORMAT_VERSION:
             raise UserError(f"{path} was replaced by an older one. Run this command again.")

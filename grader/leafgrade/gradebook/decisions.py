@@ -18,6 +18,13 @@ def in_force(log: list[Decision]) -> list[Decision]:
     return [d for d in log if d.undoes is None and d.number not in undone]
 
 
+def attach_undone(log: list[Decision], hand_ins: dict[str, HandIn]) -> None:
+    by_number = {decision.number: decision for decision in log}
+    for undo in log:
+        if undo.undoes in by_number and (hand_in := hand_ins.get(undo.srn.upper())):
+            hand_in.undone[undo.number] = by_number[undo.undoes]
+
+
 def withdrawn(files: list[File], decisions: list[Decision]) -> dict[File, Decision]:
     """All that one run took from a download that staff took out, and later copies of it."""
     found: dict[File, Decision] = {}
@@ -80,7 +87,7 @@ def _with_copies(seen: list[File], decision: Decision, hand_in: HandIn) -> list[
 
 
 def _copies(seen: list[File], later: list[File], key: Callable[[File], object]) -> list[File]:
-    """The files that have come again, but for those beside new code: that is a new attempt."""
+    """Those of `later` that repeat a `seen` file, unless a student sent new code with them."""
     known, attempts = set(map(key, seen)), defaultdict(list)
     for file in later:
         has_own_folder = file.account or len(file.names) > 1

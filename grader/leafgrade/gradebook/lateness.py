@@ -35,7 +35,7 @@ class Deadline:
                 break
         self._is_waived = hand_in.owner.srn.upper() in settings.waivers
         self._has_penalty = bool(settings.late_percent(days=1))
-        # Otherwise it is enough to know that a file is late.
+        # Whether the penalty depends on how late a file is, and not only on its being late.
         self._span_matters = self._has_penalty and bool(
             settings.late_penalty_percent_per_day or settings.grace or self.own
         )
@@ -46,14 +46,14 @@ class Deadline:
         # Staff who speak of a late attempt do not mean the on-time one beside it.
         if not said or (found == Lateness(0) and self._has_a_late_file()):
             return found
-        # Nor an earlier attempt, if they spoke of that one while it was the newest.
+        # Prefer what staff said while this file was the student's newest attempt.
         own = (
             d for d in said if not any(file.first_run < f.first_run <= d.run for f in self._files)
         )
         return Lateness(next(own, said[0]).days_late or 0)
 
     def step(self, file: File) -> float:
-        """Equal for attempts that lateness costs the same."""
+        """A rank that is equal for attempts whose lateness costs the same. On time is 0."""
         if self.is_in_question(file):
             return math.inf
         days = self.lateness(file).days

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from leafgrade.gradebook.choice import Choice
+from leafgrade.gradebook.choice import FileChoice
 from leafgrade.gradebook.file_option import shortest_name
 from leafgrade.gradebook.lateness import Deadline
 from leafgrade.gradebook.overrides import with_overrides
@@ -48,12 +48,12 @@ class Marker:
         self._settings, self._results, self._code_of = settings, results, code_of
         self._max_score = settings.max_score
 
-    def row(self, hand_in: HandIn, choice: Choice) -> Row | None:
+    def row(self, hand_in: HandIn, choice: FileChoice) -> Row | None:
         """None if nobody is due a row, as when staff have ignored a stray file."""
         row = self.row_for_code(hand_in, choice)
         return row and with_overrides(row, hand_in, self._settings.rubric)
 
-    def row_for_code(self, hand_in: HandIn, choice: Choice) -> Row | None:
+    def row_for_code(self, hand_in: HandIn, choice: FileChoice) -> Row | None:
         """Before staff's own marks."""
         owner = hand_in.owner
         row = Row(owner.srn, "needs-review", None, self._max_score).with_notes(owner.flag)
@@ -84,7 +84,7 @@ class Marker:
         penalty = deadline.penalty(submission.file, raw)
         return Mark(submission, result, scores, raw, penalty, not result.needs_review)
 
-    def _marked(self, row: Row, mark: Mark, hand_in: HandIn, choice: Choice) -> Row:
+    def _marked(self, row: Row, mark: Mark, hand_in: HandIn, choice: FileChoice) -> Row:
         file, owner = mark.submission.file, hand_in.owner
         row = replace(row, file=file.path, digest=mark.submission.digest)
         row = replace(row, result=mark.result, topic_scores=mark.topic_scores)
@@ -133,7 +133,7 @@ class Marker:
                 yield Note("mend-a-copy")
 
     def _doubt_from_another_file(
-        self, mark: Mark, hand_in: HandIn, choice: Choice
+        self, mark: Mark, hand_in: HandIn, choice: FileChoice
     ) -> tuple[Note, Mark] | None:
         """Asks for a look if a file of the same attempt was refused, or would do better."""
         if any(d.file or d.dismisses_a_flag for d in hand_in.decisions):
@@ -168,7 +168,7 @@ def _has_marks_from_staff(hand_in: HandIn) -> bool:
 
 
 def _weigh_late_attempts(
-    marks: list[Mark], choice: Choice, owner: Owner
+    marks: list[Mark], choice: FileChoice, owner: Owner
 ) -> tuple[list[Mark], Note | None]:
     """A later attempt counts only if, after its penalty, it does not lower the mark."""
     if len(marks) < 2 or not all(mark.is_settled for mark in marks):

@@ -106,17 +106,16 @@ def write_keeping_earlier(path: Path, data: bytes) -> Path:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and path.read_bytes() != data:
-            names = (path.with_suffix(f".old-{n}{path.suffix}") for n in count(1))
-            path.rename(next(name for name in names if not name.exists()))
+            _set_aside(path.parent, path.name, "old")
     except OSError as error:
         raise _cannot_write(path, error) from error
     write_atomically(path, data)
     return path
 
 
-def _set_aside(out: Path, path: str) -> str:
+def _set_aside(out: Path, path: str, word: str = "edited") -> str:
     stem, suffix = os.path.splitext(path)
-    names = (f"{stem}.edited-{number}{suffix}" for number in count(1))
+    names = (f"{stem}.{word}-{number}{suffix}" for number in count(1))
     name = next(name for name in names if not os.path.lexists(out / name))
     (out / path).rename(out / name)
     return name

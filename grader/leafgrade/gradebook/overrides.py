@@ -23,8 +23,8 @@ def with_overrides(row: Row, hand_in: HandIn, rubric: dict[str, float]) -> Row:
     adjustment = sum(d.adjustment or 0 for d in decisions if not marked or d.number > marked.number)
     row = _with_status(_adjusted(row, adjustment), rubric)
     if marked and row.score is not None:
-        by_then = _hand_marks(decisions[: decisions.index(marked) + 1], rubric)
-        # It may have been meant as final, as for copying, or for the code alone.
+        by_then = _hand_marks(_in_force_at(marked, hand_in), rubric)
+        # Only staff know whether hand marks that came after a set mark should add to it.
         if since := round(sum(row.rubric_scores.values()) - sum(by_then.values()), 2):
             note = Note("rubric-since-set-mark", figures=(row.score, since, row.score + since))
             row = replace(row.with_notes(note), status="needs-review", score=None)
@@ -39,6 +39,13 @@ def with_overrides(row: Row, hand_in: HandIn, rubric: dict[str, float]) -> Row:
         advice = Note("repeat-or-undo" if can_repeat else "confirm-or-undo")
         row = replace(row.with_notes(*changes, None if row.is_undecided else advice), flagged=True)
     return row
+
+
+def _in_force_at(moment: Decision, hand_in: HandIn) -> list[Decision]:
+    """Those that stood when it was made, though some may have been undone since."""
+    undone_later = (d for undo, d in hand_in.undone.items() if d.number < moment.number < undo)
+    standing = hand_in.decisions[: hand_in.decisions.index(moment) + 1]
+    return sorted([*standing, *undone_later], key=lambda decision: decision.number)
 
 
 def _hand_marks(decisions: Iterable[Decision], rubric: dict[str, float]) -> dict[str, float]:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from leafgrade import settings
 from leafgrade.errors import UserError
 from leafgrade.gradebook import database
-from leafgrade.gradebook.table import Table, as_record
+from leafgrade.gradebook.table import SqlTable, as_record
 from leafgrade.hint_model import Hints
 from leafgrade.intake.file import File, digest_of
 from leafgrade.intake.hand_ins import HandIn
@@ -61,7 +61,7 @@ class Gradebook:
 
     def __init__(self, out: Path, connection: sqlite3.Connection) -> None:
         self.out, self._db = out, connection
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, SqlTable] = {}
         self._read_assignment()
 
     @classmethod
@@ -143,9 +143,9 @@ class Gradebook:
         ):
             read()
 
-    def _table(self, name: str) -> Table:
+    def _table(self, name: str) -> SqlTable:
         if name not in self._tables:
-            self._tables[name] = Table(self._db, name)
+            self._tables[name] = SqlTable(self._db, name)
         return self._tables[name]
 
     # The assignment

@@ -11,7 +11,7 @@ T = TypeVar("T")
 Record = msgspec.Struct | dict[str, Any]
 
 
-class Table:
+class SqlTable:
     def __init__(self, connection: sqlite3.Connection, name: str) -> None:
         self._connection, self._name = connection, name
         columns = connection.execute(f"PRAGMA table_info({name})").fetchall()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from leafgrade.gradebook.choice import Choice
+from leafgrade.gradebook.choice import FileChoice
 from leafgrade.intake.hand_ins import HandIn
 from leafgrade.intake.submissions import Submission
 from leafgrade.notes import Note
@@ -10,7 +10,7 @@ from leafgrade.notes import Note
 _MOST_LISTED = 10
 
 
-def which_file_counted(counted: Submission, choice: Choice, hand_in: HandIn) -> Iterator[Note]:
+def which_file_counted(counted: Submission, choice: FileChoice, hand_in: HandIn) -> Iterator[Note]:
     yield Note("counted", counted.file.name, text=_time(counted))
     if any(reason.kind == "staff-chose-another" for reason in choice.set_aside.values()):
         yield Note("chosen-by-staff")

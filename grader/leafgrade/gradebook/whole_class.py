@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from leafgrade.gradebook import decisions
 from leafgrade.gradebook.absentees import Absentees
-from leafgrade.gradebook.choice import Choice
+from leafgrade.gradebook.choice import FileChoice
 from leafgrade.gradebook.marks import Marker
 from leafgrade.intake.file import File
 from leafgrade.intake.hand_ins import HandIn, gather
@@ -59,6 +59,7 @@ class WholeClass:
             self._gathered = gather(self.files, self._roster, self.names, self._imports)
         hand_ins = {key: hand_in.as_gathered() for key, hand_in in self._gathered.items()}
         decisions.apply(in_force, hand_ins, self._imports)
+        decisions.attach_undone(self.log, hand_ins)
         for key, hand_in in hand_ins.items():
             if hand_in == self.hand_ins.get(key):
                 hand_ins[key] = self.hand_ins[key]
@@ -79,7 +80,7 @@ class WholeClass:
         files = {name: self.content_of(digest) for name, digest in submission.contents.items()}
         return StudentCode.of(files.pop(""), files)
 
-    def choice(self, hand_in: HandIn, results: dict[str, Result]) -> Choice:
+    def choice(self, hand_in: HandIn, results: dict[str, Result]) -> FileChoice:
         def is_blank(submission: Submission) -> bool:
             # Reading is slow, and the audit has shown that a blank skeleton passes nothing.
             earned = "passed" in results.get(submission.digest, Result()).verdicts.values()
@@ -88,7 +89,7 @@ class WholeClass:
                 self._blanks[submission.digest] = self._outline.is_blank(code.text)
             return self._blanks.get(submission.digest, False)
 
-        return Choice(hand_in, self.settings, self.names, is_blank)
+        return FileChoice(hand_in, self.settings, self.names, is_blank)
 
 
 class Rows:
@@ -120,7 +121,7 @@ class Rows:
         return rows, sorted(dict.fromkeys(ignored), key=lambda file: file.file)
 
 
-def _files_not_counted(hand_in: HandIn, choice: Choice) -> Iterator[IgnoredFile]:
+def _files_not_counted(hand_in: HandIn, choice: FileChoice) -> Iterator[IgnoredFile]:
     yield from (_ignored_by_staff(*item) for item in hand_in.ignored.items())
     left = [submission for submission in choice.candidates if submission not in choice.set_aside]
     counted = {file.id for s in left[:1] for file in (s.file, *dict(s.helpers).values())}
@@ -144,10 +145,13 @@ def _ignored_by_staff(file: File, decision: Decision) -> IgnoredFile:
 
 def _flagged_if_ignored_before(row: Row, hand_in: HandIn, ignored: dict[str, Decision]) -> Row:
     """The same bytes under another id may be a renamed file, or another student's copy."""
-    decision = ignored.get(row.digest)
+    if not ignored:
+        return row
+    digest = next((s.file.digest for s in hand_in.submissions if s.digest == row.digest), "")
+    decision = ignored.get(digest)
     if not decision or not row.raw_score or any(d.is_about_the_files for d in hand_in.decisions):
         return row
-    if any(f.digest == row.digest and f.first_run <= decision.run for f in hand_in.files):
+    if any(f.digest == digest and f.first_run <= decision.run for f in hand_in.files):
         return row
     notes = Note("same-as-ignored", srns=(decision.srn,)), Note("dismiss")
     return replace(row.with_notes(*notes), flagged=True)

@@ -12,7 +12,7 @@ from leafgrade.grading.versions import has_versions, is_older
 from leafgrade.model import Interpreter, Result, Rules, Sandbox
 from leafgrade.notes import Note
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.choice import Choice, interpreter_of, lacking_in_wasm
+from leafgrade.sandbox.choice import SandboxChoice, interpreter_of, lacking_in_wasm
 from leafgrade.sandbox.python_process import interpreter_at
 
 
@@ -23,7 +23,7 @@ class Waiting(NamedTuple):
 
 class Elsewhere:
     def __init__(
-        self, lab: LoadedLab, rules: Rules, choice: Choice, pythons: Sequence[Interpreter]
+        self, lab: LoadedLab, rules: Rules, choice: SandboxChoice, pythons: Sequence[Interpreter]
     ) -> None:
         self._lab, self._rules, self._choice, self._pythons = lab, rules, choice, pythons
         self.notices: list[Note] = []

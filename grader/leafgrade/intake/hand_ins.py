@@ -24,8 +24,9 @@ class HandIn:
     student: Student | None = None
     files: list[File] = field(default_factory=list)
     unowned_helpers: list[File] = field(default_factory=list)  # imported, but whose is not evident
-    # These three are filled in by the gradebook.
+    # These four are filled in by the gradebook.
     decisions: list[Decision] = field(default_factory=list)
+    undone: dict[int, Decision] = field(default_factory=dict)  # by the number of each one's undo
     ignored: dict[File, Decision] = field(default_factory=dict)
     submissions: list[Submission] = field(default_factory=list, compare=False)
 

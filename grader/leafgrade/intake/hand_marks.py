@@ -9,7 +9,7 @@ from typing import NamedTuple
 from leafgrade.errors import UserError
 from leafgrade.intake.roster import is_no_student, students_in
 from leafgrade.model import Student
-from leafgrade.settings import Settings
+from leafgrade.settings import SHEET_FIELDS, Settings
 from leafgrade.tables.columns import (
     HEADER_WITHIN,
     columns_under,
@@ -20,22 +20,10 @@ from leafgrade.tables.columns import (
 )
 from leafgrade.tables.table import Line, Table, read_tables
 
-# Besides the rubric's items, by their headers as `label` spells them.
-_FIELDS = {
-    "comment": "comment",
-    "comments": "comment",
-    "adjust": "adjust",
-    "adjustment": "adjust",
-    "due": "due",
-    "duedate": "due",
-    "deadline": "due",
-    "dayslate": "days_late",
-    "reason": "reason",
-}
 _EMPTY = ("", "-", "\u2013", "\u2014")
 
 
-class Entry(NamedTuple):
+class SheetRow(NamedTuple):
     place: str  # such as "row 7"
     student: Student | None  # None if the row has no id
     cells: dict[str, str]  # by rubric item, or by one of the fields above; they may be empty
@@ -43,13 +31,13 @@ class Entry(NamedTuple):
 
 
 class HandMarks(NamedTuple):
-    entries: list[Entry]
+    entries: list[SheetRow]
     unread: list[str]  # the headers of the columns that mean nothing to us
 
 
 def read_hand_marks(path: Path, settings: Settings) -> HandMarks:
     """A workbook can have several sheets, and a sheet several tables, one below the other."""
-    entries: list[Entry] = []
+    entries: list[SheetRow] = []
     unread: list[str] = []
     try:
         tables = read_tables(path)
@@ -117,12 +105,12 @@ def _read(
         if student or (any(cells.values()) and not is_no_student(rest, columns)):
             extra = [] if table.sheet else line.cells[len(header.cells) :]
             spills = any(extra) or bool(extra and not ends_each_row_so)
-            entries.append(Entry(f"row {line.number}{sheet}", student, cells, spills))
+            entries.append(SheetRow(f"row {line.number}{sheet}", student, cells, spills))
     return HandMarks(entries, unread)
 
 
 def _meanings(header: Line, settings: Settings) -> Iterator[tuple[int, str]]:
-    known = _FIELDS | {label(item): item for item in settings.rubric}
+    known = SHEET_FIELDS | {label(item): item for item in settings.rubric}
     for at, cell in enumerate(header.cells):
         bare = label(without_out_of(cell))
         spellings = label(cell), bare, re.sub("^rubric|(marks?|score|points)$", "", bare)

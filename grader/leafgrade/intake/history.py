@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from leafgrade.intake.file import NOT_KEPT, File
-from leafgrade.intake.members import as_text
+from leafgrade.intake.members import storable
 
 
 def merge(
@@ -33,7 +33,7 @@ def merge(
     found_again = {file.id for file in merged}
     absent = [file for file in known if file.id not in found_again]
     filled = {place for location, _, _ in present for place in _places(location)} if absent else ()
-    scanned = {as_text(path.as_posix()) for path in scans}
+    scanned = {storable(path.as_posix()) for path in scans}
     for file in absent:
         if scanned.isdisjoint(_places(file.location)):
             merged.append(file)
@@ -44,7 +44,7 @@ def merge(
 
 
 def lies_in(file: File, path: Path) -> bool:
-    return as_text(path.as_posix()) in _places(file.location)
+    return storable(path.as_posix()) in _places(file.location)
 
 
 def _version(file: File) -> tuple[str, str, str]:

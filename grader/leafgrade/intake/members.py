@@ -41,7 +41,7 @@ class Member(NamedTuple):
             return stream.read(self.size)
 
 
-def as_text(name: str) -> str:
+def storable(name: str) -> str:
     """A name from the disk, which may be any bytes, as text that can be stored."""
     return name if name.isascii() else os.fsencode(name).decode(errors="replace")
 
@@ -66,7 +66,7 @@ def on_disk(
             yield member._replace(refusal=_TOO_DEEP)
         elif not is_output(path):
             for name in sorted(os.listdir(path)):
-                yield from on_disk(path + os.sep + name, (*parts, as_text(name)), is_output)
+                yield from on_disk(path + os.sep + name, (*parts, storable(name)), is_output)
     except OSError as error:
         yield member._replace(refusal=f"it could not be read ({error.strerror})")
 

@@ -7,7 +7,7 @@ from leafgrade.intake.names import Names
 from leafgrade.intake.submissions import folder_of
 from leafgrade.model import Student
 
-FEWEST_FILES = 5  # fewer could all be their authors' slips, and each of those must get its row
+FEWEST_FILES = 5  # with fewer new files, students may just have sent the wrong ones
 
 
 def has_other_ids(found: list[File], known: list[File]) -> bool:

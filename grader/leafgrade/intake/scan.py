@@ -16,7 +16,7 @@ from leafgrade.intake import limits
 from leafgrade.intake.file import File, Kind
 from leafgrade.intake.kinds import BY_A_TOOL, NOT_PYTHON, kind_of, may_be_code
 from leafgrade.intake.limits import Allowance, Refused
-from leafgrade.intake.members import READ_ERRORS, Member, as_text, in_zip, on_disk
+from leafgrade.intake.members import READ_ERRORS, Member, in_zip, on_disk, storable
 from leafgrade.intake.notebooks import without_outputs
 from leafgrade.intake.outline import Outline
 from leafgrade.platforms import blackboard, recognise
@@ -45,7 +45,7 @@ class Scan:
 
     def files(self, skips: Callable[[str], bool], upload: Upload | None = None) -> Iterator[File]:
         """`skips` tells which folders to stay out of. With `upload`, all is one student's."""
-        members = list(on_disk(str(self._download), (as_text(self._download.name),), skips))
+        members = list(on_disk(str(self._download), (storable(self._download.name),), skips))
         origin = Origin(upload, ()) if upload else None
         for member, its_origin in self._with_origins(
             members, self._first_name if upload else 0, origin
@@ -106,7 +106,7 @@ class Scan:
             reason = f"it is damaged or unreadable ({cause})"
         yield File(
             **asdict(origin.upload),
-            download=as_text(str(self._download)),
+            download=storable(str(self._download)),
             path="/".join(member.parts),
             names=origin.names,
             kind=kind,

@@ -70,7 +70,7 @@ class Imports:
         self._content_of, self._outline = content_of, outline
 
     def helpers(self, solution: File, modules: Modules) -> dict[str, File]:
-        """None for a script that only tries the solution out."""
+        """The files that it imports, by path. Empty for a script that only tests the solution."""
         beside, found = modules.files.get(folder_of(solution)), {}
         source = self._content_of(solution.digest) if beside else b""
         if not beside or (solution.unrelated and not self._outline.is_imported_whole(source)):

@@ -117,5 +117,6 @@ class Metadata(Struct, frozen=True):
     def last_score(self, until: datetime | None) -> float:
         """That of the last earlier submission, or of the last one up to a deadline."""
         earlier = [e for e in self.previous_submissions if not until or e.submission_time <= until]
-        scored = sorted((e.submission_time, e.score) for e in earlier if e.score is not None)
+        # A 0 may be the placeholder of a run that did not finish, so it displaces no mark.
+        scored = sorted((e.submission_time, e.score) for e in earlier if e.score)
         return scored[-1][1] if scored else 0

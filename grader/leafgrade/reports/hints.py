@@ -75,7 +75,7 @@ class NearMiss(NamedTuple):
 
 
 def shown_hints(row: Row, points: dict[str, float], code: StudentCode) -> Iterator[ShownHint]:
-    score = round(sum(row.topic_scores.values()), 2)
+    score = row.earned
     has_lost = score < round(sum(points.values()), 2)  # a topic can be worth nothing
     for position, hint in enumerate(row.hints.steps if row.hints and has_lost else ()):
         lines = [_shown(wrong, code) for wrong in hint.lines]

@@ -57,12 +57,11 @@ def overview_of(standings: Standings) -> Overview:
     made_by = defaultdict(list)
     unrecognised = []
     for row, result in ran:
-        passed = [topic for topic, verdict in result.verdicts.items() if verdict == "passed"]
-        passes.update(passed)
+        passes.update(result.earned)
         for cause in result.causes:
             made_by[cause.mistake].append(row)
             follows.update(cause.consequences)
-        if len(passed) < len(result.verdicts) and not result.causes:
+        if result.lost and not result.causes:
             unrecognised.append(row)
     seen = (mistake for mistake in standings.lab.mistakes if mistake.id in made_by)
     mistakes = [

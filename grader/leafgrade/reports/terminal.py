@@ -52,7 +52,10 @@ def hints_summary(found: HintsFound) -> Iterator[str | Section]:
     ]
     title = f"Of {counted(len(every), 'student')} whose code lost marks"
     yield Section(title, [f"{count:5,}  {words}" for count, words in counts if count])
-    yield Section(f"Not searched, so run this again: {len(found.unlucky):,}", found.unlucky[:10])
+    yield Section(
+        f"Not searched, so run this again: {len(found.failed_searches):,}",
+        found.failed_searches[:10],
+    )
     if every:
         yield f"\nThe hints are in {Path(standings.out, 'feedback')} and in marks.csv."
     if near := near_misses(standings.rows, standings.points):

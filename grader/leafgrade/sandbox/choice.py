@@ -17,7 +17,7 @@ WAYS_WITHOUT_WASM = (
 )
 
 
-class Choice:
+class SandboxChoice:
     def __init__(
         self, asked: SandboxKind | None = None, bar: ProgressBar = lambda steps, _total: steps
     ) -> None:
@@ -28,18 +28,18 @@ class Choice:
     @classmethod
     def from_options(
         cls, sandbox: SandboxKind | None, unconfined: bool, **rest: ProgressBar
-    ) -> "Choice":
+    ) -> "SandboxChoice":
         if sandbox and unconfined:
             raise UserError("--unconfined means no sandbox. Give that or --sandbox, but not both.")
         return cls("none" if unconfined else sandbox, **rest)
 
     @classmethod
-    def for_own_files(cls) -> "Choice":
+    def for_own_files(cls) -> "SandboxChoice":
         """The kit's own files need no guard, and so no download. They run faster forked."""
         return cls("none" if obstacle() else "native")
 
-    def asking_for(self, kind: SandboxKind) -> "Choice":
-        return Choice(kind, self._bar)
+    def asking_for(self, kind: SandboxKind) -> "SandboxChoice":
+        return SandboxChoice(kind, self._bar)
 
     def sandbox(self, packages: Sequence[str]) -> Sandbox:
         """Ready to run a lab that has these packages."""

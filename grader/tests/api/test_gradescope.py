@@ -273,3 +273,10 @@ def test_another_file_is_not_overwritten(leafgrade, tmp_path):
     target.write_text("the TA's")
     assert leafgrade("export", "--gradescope", target, check=False).returncode == 2
     assert target.read_text() == "the TA's"
+
+
+def test_a_run_that_did_not_finish_does_not_erase_an_on_time_mark(autograder):
+    unfinished = {"submission_time": EARLY.replace(":00", ":01", 1), "score": 0}
+    earlier = [{"submission_time": EARLY, "score": 90}, unfinished]
+    results = autograder.run({"mine.py": BLANK}, created_at=LATE, previous_submissions=earlier)
+    assert results["score"] == 90

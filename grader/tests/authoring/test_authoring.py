@@ -171,8 +171,10 @@ def test_a_lab_can_allow_pandas_and_nothing_else(leafgrade, course, tmp_path):
 def test_new_lab_works_as_it_is_and_overwrites_nothing(leafgrade, tmp_path):
     leafgrade("new-lab", "points", "--course", tmp_path)
     leafgrade("audit", "--course", tmp_path)
+    (tmp_path / "skeleton/begun.py").write_text("# A TA's own")
     for name, words in [
         ("points", "exists already"),
+        ("begun", "exists already"),
         ("../up", "cannot name"),
         ("json", "cannot name"),
     ]:

@@ -10,6 +10,7 @@ import pytest
 from made_up_downloads import FOUR, ONE, RIGHT, THREE, TWO, WRONG, blackboard
 
 from leafgrade.api.decisions import Checker
+from leafgrade.api.enter import undo_sheet
 from leafgrade.api.open_folder import OpenFolder
 from leafgrade.errors import UserError
 from leafgrade.notes import Decision
@@ -288,7 +289,9 @@ def test_an_adjustment_does_not_hide_a_change_since_a_set_mark(week):
     assert "changed since the override" in week.rows[TWO].note
 
 
-@pytest.mark.parametrize("line", ["comment = 5", "score = 5", "'=a' = 5", "seed = 5", "viva = 0"])
+@pytest.mark.parametrize(
+    "line", ["comment = 5", "score = 5", "'=a' = 5", "seed = 5", "viva = 0", "due_date = 5"]
+)
 def test_a_bad_rubric_is_named(week, line):
     week.set(f"[rubric]\n{line}")
     with pytest.raises(UserError, match=line.split(" = ")[0]):
@@ -327,3 +330,18 @@ def test_accents_come_whole_under_an_ascii_locale(week, leafgrade):
     assert (
         "100 so far -> 0" in leafgrade(*taken_out, "--out", week.out, env=os.environ | plain).stdout
     )
+
+
+def test_a_sheet_that_is_undone_and_entered_again_adds_nothing_to_a_set_mark(week):
+    sheet = f"SRN,viva,style\n{ONE},8,4"
+    week.enter(sheet)
+    week.override(ONE, score=80)
+    undo_sheet(week.folder / "sheet.csv", week.out)
+    week.enter(sheet)
+    assert week.rows[ONE].score == 80
+
+
+def test_explain_inside_an_output_folder_uses_its_points(week, leafgrade):
+    week.set("[points]\naddition = 30")
+    said = leafgrade("explain", f"../class/{TWO}.py", cwd=week.out).stdout
+    assert "Mark: 90 / 120" in said

@@ -204,3 +204,13 @@ def test_a_comment_or_adjustment_does_not_outlive_its_reason(week):
     week.override(TWO, owner=TWO)
     assert (week.rows[TWO].score, week.rows[TWO].flagged) == (80, False)
     assert week.override(TWO, ignore=True)[TWO] == "missing"
+
+
+def test_an_ignored_file_is_known_again_beside_its_helper(week):
+    def folder(srn):
+        return {f"{srn}/main.py": b"import extra\n" + RIGHT, f"{srn}/extra.py": b"x = 1"}
+
+    week.take("class", folder(ONE))
+    week.override(ONE, ignore=True)
+    week.take("late", folder(TWO))
+    assert week.rows[TWO].flagged and "ignored an identical file" in week.rows[TWO].note

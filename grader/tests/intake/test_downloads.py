@@ -20,7 +20,7 @@ from made_up_downloads import (
 from leafgrade.api.explain import explain_file
 from leafgrade.errors import UserError
 from leafgrade.intake.names import Names
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 from leafgrade.settings import SRN_PATTERN
 
 OTHER_BLANK = b'''import numpy as np\r
@@ -199,4 +199,4 @@ def test_a_file_given_in_the_wrong_place_is_pointed_out(week, capsys):
     week.grade(download, week.folder / "class.csv")
     assert "class.csv is a table" in capsys.readouterr().out
     with pytest.raises(UserError, match="a download is for"):
-        explain_file(download, None, None, None, Choice())
+        explain_file(download, None, None, None, SandboxChoice())

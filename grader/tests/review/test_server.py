@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from made_up_downloads import ONE, RIGHT, THREE, TWO, WRONG
+from made_up_downloads import BLANK, ONE, RIGHT, THREE, TWO, WRONG
 from running_app import SIX, RunningApp
 from submissions import in_method
 
+from leafgrade.api.open_folder import OpenFolder
 from leafgrade.gradebook.store import Gradebook
 
 
@@ -212,3 +213,14 @@ def test_credit_for_a_slip_is_less_when_the_file_is_late(week, leafgrade):
     running.stop()
     # The penalty takes all 70 now, and would leave 20 of 100.
     assert "Give all: +20<" in page
+
+
+def test_credit_for_a_slip_keeps_the_penalty_of_the_version_that_counts(week):
+    week.take("class", {f"{ONE}.py": BLANK + b"# on time"})
+    week.set("late_penalty_percent = 10\n")
+    week.override(ONE, days_late=0)
+    week.take("class", {f"{ONE}.py": WRONG})
+    week.override(ONE, days_late=1)
+    assert week.rows[ONE].score == 60
+    with OpenFolder(week.out).marks() as (marks, _):
+        assert marks.gain(marks.rows[ONE], 100) == 30

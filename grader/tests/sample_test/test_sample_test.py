@@ -13,7 +13,7 @@ from leafgrade.course.course import Course
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import cases_json, sample_tests
 from leafgrade.runtime.comparison import Tolerance, agrees
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 SRN = "PES9UG99CS001"
 
@@ -124,9 +124,15 @@ def test_a_handout_holds_no_secret(leafgrade, tmp_path, name):
 @pytest.mark.parametrize("name", Course(None).lab_names())
 def test_the_stored_samples_are_in_step_with_the_lab(name):
     lab = Course(None).lab(name)
-    with Runner(lab, lab.info.rules, Choice.for_own_files().sandbox(())) as runner:
+    with Runner(lab, lab.info.rules, SandboxChoice.for_own_files().sandbox(())) as runner:
         fresh = json.loads(cases_json(lab, sample_tests(runner)))
     assert agrees(json.loads(lab.files.sample_cases.read_text()), fresh, Tolerance(1e-7)), (
         "run make audit"
     )
     assert fresh["tolerance"] == [0.015, 0]  # as every handout promises
+
+
+def test_an_edited_handout_is_kept_beside_the_new_one(leafgrade, tmp_path):
+    (tmp_path / "handout.md").write_text("Due on Friday.")
+    leafgrade("handout", "--out", tmp_path)
+    assert (tmp_path / "handout.old-1.md").read_text() == "Due on Friday."

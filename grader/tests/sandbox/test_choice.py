@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from submissions import LAB, REFERENCE, ROOT, importing, marks, write_class
 
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 from leafgrade.sandbox.wasm.runtime import Runtime
 
 # A kernel on which one of Landlock's calls does nothing, and gives this error number.
@@ -47,7 +47,7 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def runtime(tmp_path, request):
     """A copy of the real one, to damage."""
-    Choice("wasm").sandbox(())
+    SandboxChoice("wasm").sandbox(())
     real = Runtime()
     copy = request.getfixturevalue("cache") / real.folder.name
     shutil.copytree(real.folder, copy, ignore=shutil.ignore_patterns("snapshot-*"))

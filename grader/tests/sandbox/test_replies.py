@@ -15,7 +15,7 @@ from leafgrade.grading.examples import ExampleRun, Examples
 from leafgrade.grading.runner import Runner
 from leafgrade.model import Crash
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 from leafgrade.sandbox.replies import Loaded, Malformed, Place, Reply, decode
 
 QUICK = settings(max_examples=300, derandomize=True, database=None, deadline=None)
@@ -80,7 +80,7 @@ def test_json_carries_what_messagepack_does():
 
 @pytest.fixture(scope="module")
 def judge():
-    with Runner(LAB, LAB.info.rules, Choice().sandbox(())) as runner:
+    with Runner(LAB, LAB.info.rules, SandboxChoice().sandbox(())) as runner:
         examples = Examples(runner, {})
         answer(runner, [examples.cases])
         yield runner, examples

@@ -20,7 +20,7 @@ from similar_solutions import (
 from submissions import notebook
 
 from leafgrade.api.grade import grade
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 
 @pytest.fixture
@@ -128,7 +128,7 @@ def test_other_folders_are_compared_and_only_read(week, similar):
     loops, stack = INDEPENDENT["explicit_loops"], INDEPENDENT["explicit_stack"]
     old = {"PES1UG18CS001.py": renamed(WHOLE), f"{srn(904)}.py": INDEPENDENT["float32"]}
     old |= dict.fromkeys(["PES1UG18CS002.py", "PES1UG18CS003.py"], INDEPENDENT["helper_methods"])
-    grade([week.write("old-download", old)], week.folder / "graded", Choice(), jobs=1)
+    grade([week.write("old-download", old)], week.folder / "graded", SandboxChoice(), jobs=1)
     shutil.rmtree(week.folder / "old-download")
     week.write(
         "plain",
@@ -240,6 +240,6 @@ def test_a_lab_of_plain_functions(week, similar):
     course["sample_tests/runs/probes.py"] = "def call(student, items): return student.runs(items)"
     sources = enumerate([BY_INDEX, BY_INDEX_EDITED, *OTHER_WAYS], 1)
     files = week.write("class", {f"{srn(number)}.py": source for number, source in sources})
-    grade([files], week.out, Choice(), course=week.write("course", course), jobs=1)
+    grade([files], week.out, SandboxChoice(), course=week.write("course", course), jobs=1)
     similar()
     assert pairs(week, "kind") == [(srn(1), srn(2), "similar")]

@@ -12,7 +12,7 @@ from leafgrade.course.solutions import edited
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.samples import GIVEN_CODE, sample_tests
 from leafgrade.runtime.student_code import StudentCode
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 GIVEN = "given"  # stands among the ids of topics for the check of the given code
 
@@ -41,7 +41,7 @@ def failures_of(leafgrade, handouts, lab, folder, slips):
 
 def given_code_passes(lab, sources):
     """The names of the `sources` in which the check of the given code finds nothing."""
-    with Runner(lab, lab.info.rules, Choice.for_own_files().sandbox(())) as runner:
+    with Runner(lab, lab.info.rules, SandboxChoice.for_own_files().sandbox(())) as runner:
         (cases,) = [test.cases for test in sample_tests(runner) if test.name == GIVEN_CODE]
 
         def passes(source):

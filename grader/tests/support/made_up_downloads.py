@@ -18,7 +18,7 @@ from leafgrade.course.solutions import completed
 from leafgrade.gradebook.store import Gradebook
 from leafgrade.reports.notes import file_reasons
 from leafgrade.reports.terminal import changes_made, grade_summary
-from leafgrade.sandbox.choice import Choice
+from leafgrade.sandbox.choice import SandboxChoice
 
 ROOT = Path(__file__).parents[3]
 LAB = Course(None).lab("tensor").info
@@ -66,7 +66,7 @@ class Assignment:
 
     def grade(self, *sources, roster=None, lab=None):
         roster = roster and self.write("roster.csv", roster)
-        changes = grade(sources, self.out, Choice(), lab, roster=roster, jobs=1)
+        changes = grade(sources, self.out, SandboxChoice(), lab, roster=roster, jobs=1)
         show(grade_summary(changes, self.out))
         return self._read(changes.standings)
 

@@ -70,7 +70,7 @@ class Elsewhere:
 
 
 def _settles(new: Result, old: Result) -> bool:
-    """Not if the file may be at home on neither Python. Then staff must look."""
+    """Whether `new` can stand: no topic is newly lost, and no error may be due to its Python."""
     if new.version_needed or not set(old.earned) <= set(new.earned):
         return False
     if not is_older(interpreter_of(new.sandbox), interpreter_of(old.sandbox)):

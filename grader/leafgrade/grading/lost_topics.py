@@ -10,6 +10,7 @@ from leafgrade.grading.diagnosis import by_root_cause
 from leafgrade.grading.runner import Runner
 from leafgrade.grading.wrong_solutions import WrongSolution, WrongSolutions, same_failure
 from leafgrade.model import NOT_WRITTEN, Cause, Crash, FailingExample, Symptom, Verdict
+from leafgrade.sandbox.inside.patching import is_costly
 
 
 class Reading(NamedTuple):
@@ -123,7 +124,7 @@ class LostTopics:
         return self._topics_of([example, *same])
 
     def _run(self, solution: WrongSolution) -> tuple[list[Outcome], set[str]]:
-        """What it does on the examples, and which it loses of the file's topics that fail none."""
+        """Its outcomes on the examples, and the topics that both lose with no example to show."""
         seen = self._topics_of([*self._evidence.failures, *self._reading.blocked])
         unseen = [t for t, v in self._lost.items() if t not in seen and v in ("wrong", "error")]
         graded = (self._graded[topic] for topic in unseen)
@@ -133,7 +134,7 @@ class LostTopics:
 
     def _cut_short_by(self, crash: Crash) -> set[str]:
         """After a limit or a runaway, the topics that end alike and whose examples were skipped."""
-        if crash.verdict == "error" and not crash.message.startswith("RecursionError"):
+        if not is_costly(crash.verdict, crash.message):
             return set()
         outcomes = {name: self._evidence[name] for name in self._topic_of}
         skipped = self._topics_of(e for e, it in outcomes.items() if not (it.passed or it.failed))

@@ -61,6 +61,7 @@ class Checks:
         for topic, declared in lab.declared.topics.items():
             count_here = 0 if declared.measure or lab.is_all_secret(topic) else count
             cases = list({c.identity: c for c in lab.drawn(topic, stream, count_here)}.values())
+            cases = [case for case in cases if case.truth is None]  # others come of secret files
             public = [case for case in cases if not lab.is_hidden(case)]
             # A few meet a graded case by chance, as every empty list does. That tells nobody
             # which are graded. If most do, the topic's cases are fixed ones, and stay secret.

@@ -21,7 +21,7 @@ class Judge:
     def gains(self, state: State, drafts: Sequence[Draft]) -> dict[int, float]:
         """Of the most promising drafts, by place.
 
-        None breaks a topic that passed. In one that is lost, a few cases may have passed by luck.
+        A draft is dropped if it breaks a passed topic. It may break a few cases of a lost one.
         """
         checks, lost = self._telling_first(state, _moved(state, drafts)), state.lost_topics
         gains, broken = dict.fromkeys(range(len(drafts)), 0.0), Counter[int]()

@@ -50,5 +50,5 @@ def without_magics(cell: bytes) -> bytes:
     def blank(found: re.Match[str]) -> str:
         return found.group(1) + "pass" + "\n" * found.group(2).count("\n")
 
-    text = b"\n".join(cell.splitlines()).decode()
+    text = b"\n".join(cell.splitlines()).decode("utf-8", "replace")
     return textwrap.dedent(MAGIC.sub(blank, text)).encode()

@@ -11,7 +11,7 @@ from leafgrade.runtime.notebooks import code_cells, file_written_by
 
 # By pattern, so that the imports of a file that does not parse are found too.
 IMPORT = re.compile(
-    r"(?:^|[:;])[ \t]*(?:from[ \t]+(\w+)[\w. \t]*\bimport\b|import[ \t]+([\w., \t]+))"
+    r"(?:^|[:;])[ \t]*(?:from[ \t]+(\w+)\b[\w. \t]*\bimport\b|import[ \t]+([\w., \t]+))"
     r"|(?:import_module|__import__)\([ \t]*['\"](\w+)",
     re.MULTILINE,
 )

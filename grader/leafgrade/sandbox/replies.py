@@ -10,11 +10,13 @@ import msgspec
 from msgspec import Raw, Struct
 
 from leafgrade.model import Crash, ShortText
+from leafgrade.runtime.caught_errors import MOST_NOTED
+from leafgrade.runtime.loading import MOST_ADVISORIES
 
 LARGEST_REPLY = 1 << 20  # as MessagePack, so that the same values fit in every sandbox
 LARGEST_JSON = 4 * LARGEST_REPLY
 
-FewLines = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=5)]
+Advisories = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=MOST_ADVISORIES)]
 
 
 class Trace(Struct, frozen=True, array_like=True):
@@ -27,7 +29,7 @@ class Trace(Struct, frozen=True, array_like=True):
 
 class Loaded(Struct, frozen=True):
     failure: Crash | None = None
-    advisories: FewLines = ()
+    advisories: Advisories = ()
     has_scratch_code: bool = False
     seconds: Annotated[float, msgspec.Meta(ge=0)] = 0.0  # of CPU time
 
@@ -38,7 +40,7 @@ class Reply(Struct, frozen=True):
     values: list[Any] = []
     crashes: dict[int, Crash] = {}  # by the case's place in the batch
     printed: bool = False
-    caught: Annotated[tuple[Crash, ...], msgspec.Meta(max_length=5)] = ()  # by the file itself
+    caught: Annotated[tuple[Crash, ...], msgspec.Meta(max_length=MOST_NOTED)] = ()  # by the file
     traces: list[Trace] = []
 
 

@@ -37,8 +37,8 @@ def comparison(name: str, left: Value, right: Value, line: int) -> Value:
         name, right = "Eq", right.parts[0]
     if name in ("Eq", "Is"):
         return _equality(left, right, line)
-    if name == "Lt" and left.index is not None and right.index is not None:
-        return constant(left.index < right.index, line)
+    if name == "Lt" and left.whole_number is not None and right.whole_number is not None:
+        return constant(left.whole_number < right.whole_number, line)
     return Value(name, (left, right), line)
 
 
@@ -52,12 +52,12 @@ def _equality(left: Value, right: Value, line: int) -> Value:
             yes, no = (_equality(each, other, line) for each in test.parts[1:])
             return choice(test.parts[0], yes, no)  # a flag that is set to 0 or 1, and then read
     if left.label == right.label == "type":  # as in type(x) == type(None)
-        return Value("Eq", (*left.parts, *right.parts), line, ("type",))
+        return Value("Eq", (*left.parts[:1], *right.parts[:1]), line, ("type",))
     return Value("Eq", (left, right), line)
 
 
 def choice(test: Value, yes: Value, no: Value) -> Value:
-    """Of a conditional expression, or of a variable after an `if`."""
+    """The value of `yes if test else no`, simplified. Short lists are chosen item by item."""
     if yes.is_written_out and (yes.label, len(yes.parts)) == (no.label, len(no.parts)):
         return Value(yes.label, [_either(test, *two) for two in zip(yes.parts, no.parts)], yes.line)
     return _either(test, yes, no)

@@ -23,8 +23,12 @@ def item(whole: Value, key: Value, line: int) -> Value:
             side.parts[place] for side in sides if (place := _place_of(key, side)) is not None
         ]:
             return choice(test, held[0], held[-1])
-    if whole.label == "[:]" and key.index is not None and whole.parts[1].index is not None:
-        return item(whole.parts[0], constant(whole.parts[1].index + key.index), line)
+    if (
+        whole.label == "[:]"
+        and key.whole_number is not None
+        and whole.parts[1].whole_number is not None
+    ):
+        return item(whole.parts[0], constant(whole.parts[1].whole_number + key.whole_number), line)
     return Value(f"[{key.label}]", (whole,), line)
 
 
@@ -51,7 +55,7 @@ def _place_of(key: Value, whole: Value) -> int | None:
     if whole.label == LIST:
         if key.label == "-1" and whole.parts:
             return len(whole.parts) - 1
-        return key.index if key.index in range(len(whole.parts)) else None
+        return key.whole_number if key.whole_number in range(len(whole.parts)) else None
     places = range(1, len(whole.parts), 2)
     return next((place for place in places if whole.parts[place - 1].label == key.label), None)
 
@@ -63,24 +67,26 @@ def length(whole: Value, line: int) -> Value | None:
 
 def element(whole: Value, line: int) -> Value:
     """What a loop's variable holds."""
-    if whole.label == "zip":
-        return Value(LIST, [element(part, line) for part in whole.parts], line)
+    if whole.label == "zip" and len(whole.parts) <= _MOST_UNROLLED:
+        return Value(LIST, [Value("each", (part,), line) for part in whole.parts], line)
     return Value("each", (whole,), line)
 
 
-def elements(whole: Value, line: int) -> Sequence[Value]:
+def elements(whole: Value, line: int, depth: int = 3) -> Sequence[Value]:
     """All that a loop's variable holds in turn, if the code shows that they are few."""
     parts = whole.parts
-    match whole.label, [part.index for part in parts]:
+    if not depth or len(parts) > _MOST_UNROLLED:
+        return ()
+    match whole.label, [part.whole_number for part in parts]:
         case "zip", _:
-            count = max((len(elements(part, line)) for part in parts), default=0)
+            count = max((len(elements(part, line, depth - 1)) for part in parts), default=0)
             rows = ([item(part, constant(n), line) for part in parts] for n in range(count))
             return [Value(LIST, row, line) for row in rows]
         case "enumerate", [_] | [_, int()]:
-            numbered = enumerate(elements(parts[0], line), parts[-1].index or 0)
+            numbered = enumerate(elements(parts[0], line, depth - 1), parts[-1].whole_number or 0)
             return [Value(LIST, [constant(n), each], line) for n, each in numbered]
         case "reversed", [_]:
-            return elements(parts[0], line)[::-1]
+            return elements(parts[0], line, depth - 1)[::-1]
         case "range", [int(stop)]:
             return _few_numbers(0, stop)
         case "range", [int(start), int(stop)]:
@@ -89,7 +95,7 @@ def elements(whole: Value, line: int) -> Sequence[Value]:
             return [item(parts[0], n, line) for n in _few_numbers(start, stop)]
         case "[:]", [_, int(start)] if start:
             return [item(parts[0], n, line) for n in _few_numbers(start, start + _GUESSED_LENGTH)]
-    return parts if whole.label == LIST and len(parts) <= _MOST_UNROLLED else ()
+    return parts if whole.label == LIST else ()
 
 
 def _few_numbers(start: int, stop: int) -> list[Value]:

@@ -3,6 +3,7 @@
 import ast
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from keyword import iskeyword
 
 from leafgrade.similarity.conditions import choice, comparison, conjunction, negation
 from leafgrade.similarity.containers import item
@@ -102,7 +103,9 @@ class Expressions(ABC):
         if not isinstance(called, ast.Name) or called.id in self._variables:
             return self._call_of_value(self._value(called), arguments, node.lineno)
         if called.id == "getattr" and arguments[1:] and arguments[1].is_constant:
-            return self._applied(arguments[1].label[1:-1] or "_", arguments[:1], node.lineno, "get")
+            name = arguments[1].label[1:-1]
+            if name.isidentifier() and not iskeyword(name):  # or it could be one of our labels
+                return self._applied(name, arguments[:1], node.lineno, "get")
         return self._applied(called.id, arguments, node.lineno, "call ")
 
     def _call_of_value(self, called: Value, arguments: list[Value], line: int) -> Value:

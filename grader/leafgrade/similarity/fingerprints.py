@@ -53,7 +53,7 @@ class Reader:
         return list(map(self._numbered, on_cores(self.own_code.read, sources, cores)))
 
     def lines_holding(self, source: bytes, traits: Traits) -> tuple[int, ...]:
-        """Those of which most traits are among these."""
+        """The numbers of the lines on which most of the student's traits are in `traits`."""
         wanted, by_line = set(traits.tolist()), defaultdict(set)
         for name, found in self.own_code.traits_with_lines(source):
             for trait, line in found:
@@ -70,7 +70,7 @@ class Reader:
         return Fingerprint(every, own, reading.code, reading.is_whole)
 
     def _numbers_in(self, function: str) -> dict[Trait, int]:
-        """The same trait in another of the lab's functions is another. Helpers go together."""
+        """Each function that the lab asks for numbers its traits apart. Helpers share a table."""
         return self._numbers.get(_without_class(function), self._numbers[""])
 
     def _own(self, traits: set[int]) -> Traits:

@@ -16,9 +16,9 @@ from leafgrade.similarity.plain_forms import as_branches, as_function
 from leafgrade.similarity.program import Function, Program
 from leafgrade.similarity.values import CHOICE, LIST, Value, constant
 
-_MOST_CONDITIONS = 3  # the innermost
+_MOST_CONDITIONS = 3  # an effect keeps only this many of its innermost conditions
 _MOST_TURNS = 4
-_VARIABLES_A_STEP = 20
+_VARIABLES_A_STEP = 20  # copying this many costs one step of the file's budget
 
 Ending = Literal["", "leaves", "raises"]  # how a block ends, unless it runs on
 
@@ -41,14 +41,14 @@ class Flow(Expressions):
         """Sets `effects`. If it raises, they are those that it had come to."""
         self.effects, self._variables, self._conditions, self._inside = [], {}, (), []
         self._loops = 0
-        by_place = [Value(f"_{place}") for place, _ in enumerate(function.args.args)]
+        by_place = [Value(f"_{place}") for place, _ in enumerate(_parameters(function))]
         result = self._run(function, by_place)
-        self._hand_over("return", result, result.line)
+        self._note_outcome("return", result, result.line)
 
     def _run(self, function: Function, arguments: list[Value]) -> Value:
         """What it returns."""
         outer = self._variables, self._conditions, self._returns
-        parameters = [parameter.arg for parameter in function.args.args]
+        parameters = _parameters(function)
         if len(arguments) > len(parameters):  # a static method gets no `self`
             arguments = arguments[1:]
         self._variables = self._copy_of_variables() | dict(zip(parameters, arguments))
@@ -123,7 +123,7 @@ class Flow(Expressions):
         return ""
 
     def _is_short_list(self, name: str) -> bool:
-        """In a loop nobody can tell how long it gets."""
+        """Whether all its items are known. Never inside a loop that was not unrolled."""
         value = self._variables.get(name)
         return bool(value and value.label == LIST and value.is_written_out and not self._loops)
 
@@ -135,7 +135,8 @@ class Flow(Expressions):
             if call.parts and call.label not in ("print", "pprint"):
                 self._note(call)
 
-    def _hand_over(self, how: str, value: Value, line: int, *target: Value) -> None:
+    def _note_outcome(self, how: str, value: Value, line: int, *target: Value) -> None:
+        """Notes an effect for each branch, unless it returns None or stores what was there."""
         unchanged = target[0] if target else constant(None)
         for outcome in self._in_each_branch(value):
             if not outcome.is_like(unchanged):
@@ -168,7 +169,7 @@ class Flow(Expressions):
             ):
                 self._variables[name] = changed
             case _:
-                self._hand_over("=", value, line, self._value(target))
+                self._note_outcome("=", value, line, self._value(target))
 
     def _branch(self, test: Value, body: list[ast.stmt], orelse: list[ast.stmt]) -> Ending:
         """What follows a branch that leaves is read as part of the other branch."""
@@ -246,6 +247,11 @@ class Flow(Expressions):
     def _copy_of_variables(self) -> dict[str, Value]:
         self._spend(len(self._variables) // _VARIABLES_A_STEP)
         return dict(self._variables)
+
+
+def _parameters(function: Function) -> list[str]:
+    given = function.args
+    return [each.arg for each in (*given.posonlyargs, *given.args, *given.kwonlyargs)]
 
 
 def _within(outer: tuple[Value, ...], condition: Value) -> tuple[Value, ...]:

@@ -63,12 +63,15 @@ def _plainer(label: str, parts: Sequence[Value], line: int) -> Value | None:
 
 
 def _arithmetic(label: str, left: Value, right: Value, line: int) -> Value | None:
-    if left.index is not None and right.index is not None and label in ("Add", "Sub"):
-        return constant(left.index + (right.index if label == "Add" else -right.index), line)
+    if left.whole_number is not None and right.whole_number is not None and label in ("Add", "Sub"):
+        return constant(
+            left.whole_number + (right.whole_number if label == "Add" else -right.whole_number),
+            line,
+        )
     match label, left.label, right.label:
         case "Add", "[,]", "[,]" if left.is_written_out and right.is_written_out:
             return Value(LIST, [*left.parts, *right.parts], line)
-        case "Mult", "[,]", _ if 0 < len(left.parts) * (right.index or 0) < LONGEST_LIST:
+        case "Mult", "[,]", _ if 0 < len(left.parts) * (right.whole_number or 0) < LONGEST_LIST:
             return Value(LIST, [*left.parts] * int(right.label), line)
         case "Add", "zeros", "1":
             return Value("ones", left.parts, line)
@@ -77,7 +80,7 @@ def _arithmetic(label: str, left: Value, right: Value, line: int) -> Value | Non
         case ("Add" | "Sub", _, "0") | ("Mult" | "Div", _, "1"):
             return left
         case "Sub", _, "USub" if right.parts:
-            return Value("Add", (left, *right.parts), line)
+            return Value("Add", (left, right.parts[0]), line)
     return None
 
 

@@ -41,7 +41,9 @@ class Computation:
 
     def __init__(self) -> None:
         self.found: list[Found] = []
-        self._seen: dict[Value, list[Outcome]] = {}
+        self._seen: set[Value] = set()
+        # By label and operands, which a respelled value shares with the one that it was made of.
+        self._worked_out: dict[tuple[str, int], list[Outcome]] = {}
 
     def add(self, effect: Effect) -> None:
         outcomes = self._outcomes(effect.value)
@@ -53,9 +55,11 @@ class Computation:
 
     def _outcomes(self, value: Value) -> list[Outcome]:
         if value not in self._seen:
+            self._seen.add(value)
             self.found += [(spelling, value.line) for spelling in value.spellings]
-            self._seen[value] = self._first_seen(value)
-        return self._seen[value]
+        if (key := (value.label, id(value.parts))) not in self._worked_out:
+            self._worked_out[key] = self._first_seen(value)
+        return self._worked_out[key]
 
     def _first_seen(self, value: Value) -> list[Outcome]:
         if not value.parts:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 CHOICE, NOT, LIST, TABLE = "if", "not", "[,]", "{:}"
 COMMUTATIVE = frozenset({"Add", "Mult", "Eq", "And", "BitAnd", "BitOr", "BitXor"})
-LONGEST_LIST = 16  # that is followed item by item, with a dictionary's keys
+LONGEST_LIST = 16  # only shorter ones are tracked item by item; a key counts as an item
 _LONGEST_CONSTANT = 200
 _MOST_SPELLINGS = 3
+_WIDEST_COMPARED = 3
 
 
 class Value:
@@ -28,7 +29,8 @@ class Value:
         return self.label[0] in "-0123456789'\""
 
     @property
-    def index(self) -> int | None:
+    def whole_number(self) -> int | None:
+        """Its value, if it is a constant 0, 1, 2 and so on."""
         return int(self.label) if self.label.isdigit() else None
 
     @property
@@ -37,11 +39,13 @@ class Value:
         return self.label in (LIST, TABLE) and len(self.parts) < LONGEST_LIST
 
     def is_like(self, other: "Value", depth: int = 4) -> bool:
-        """False too if they are too deep to tell quickly."""
-        if self is other or (self.label, len(self.parts)) != (other.label, len(other.parts)):
-            return self is other
+        """False too if they are too deep or too wide to tell quickly."""
+        if self is other:
+            return True
+        if not (depth and len(self.parts) == len(other.parts) <= _WIDEST_COMPARED):
+            return False
         pairs = zip(self.parts, other.parts)
-        return depth > 0 and all(one.is_like(two, depth - 1) for one, two in pairs)
+        return self.label == other.label and all(one.is_like(two, depth - 1) for one, two in pairs)
 
     def spelled(self, spelling: str) -> "Value":
         spellings = (spelling, *self.spellings)[:_MOST_SPELLINGS]

@@ -44,7 +44,8 @@ class Weights:
         holders, total = _holders(authors, voices, traits_seen)
         self.greatest = log(total + 1)
         self.of = self.greatest - np.log(holders)
-        common = min(_COMMON, self.greatest + 0.3)  # or in a small class every trait would be
+        # Capped, or else every trait of a small class would count as common.
+        common = min(_COMMON, self.greatest + 0.3)
         commonness = 2 * np.maximum(common - self.of, 0)
         if_shared, if_not = np.reshape(stakes, (-1, 2)).T
         self._sizes = np.column_stack([self.of * if_shared, if_not, commonness * if_not])

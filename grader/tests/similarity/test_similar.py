@@ -112,6 +112,7 @@ def effects_of(body):
         ("a.f(b[1], 0)\na.f(b[2], 1)", "for i, t in enumerate(b[1:]):\n a.f(t, i)"),
         ("if a.x:\n if b.y: b.p()", "if True:\n ok = 1 if a.x else 0\n if ok == 1 and b.y: b.p()"),
         ("if a == 1: b.p(2)\nelse: b.q(2)", "{1: b.p, 0: getattr(b, 'q')}[a](2)"),
+        ("return a.x - b", "def g(t, /, *, k):\n return t.x - k\nreturn g(a, k=b)"),
         ("if a.x: b.y = 1", "b.y = 1 if a.x else b.y"),
     ],
 )
@@ -233,6 +234,12 @@ HOSTILE = {
     "doubling lists": "x = [a]\n" + " x = x + x; y = [y] * 9\n" * 200 + " return x, y",
     "doubling helpers": "".join(f"g{n}()\ndef g{n}():\n g{n + 1}(); " for n in range(60)) + "a",
     "doubling numbers": "x = 1\n" + " x = x + x\n" * 4000 + " return 0x" + "f" * 9000,
+    "zips of zips": "x = a\n" + " x = zip(x, x, x, x)\n" * 40 + " for y in x: len(x)",
+    "wide twins": "b = a\n"
+    + f" a = max({'a, ' * 200}); b = max({'b, ' * 200})\n" * 4
+    + " return a if c else b",
+    "wide and respelled": f"b = max({'a, ' * 3000})\n return [{'float(b), ' * 3000}]",
+    "our own labels": "return getattr(a, 'if'), getattr(a, '[:]')[0], getattr(a, '\u00b2') + 1",
     "many branches": "if a: b.f()\n" + " elif a.b: b.g()\n" * 2000,
 }
 

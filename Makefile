@@ -12,7 +12,7 @@ test: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile -ra
 
 sweeps: .venv/dev
-	$(BIN)/pytest grader/tests/sandbox/test_same_on_wasm.py --whole-sweeps
+	$(BIN)/pytest grader/tests/sandbox/test_same_on_wasm.py grader/tests/sample_test/test_parity.py --whole-sweeps
 
 torch: .venv/dev .venv/torch
 	$(BIN)/pytest -n 2 grader/tests/labs/against_torch

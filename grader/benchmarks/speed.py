@@ -26,7 +26,7 @@ from leafgrade.course.made_up_class import made_up_class
 LEAFGRADE = Path(sys.executable).with_name("leafgrade")
 TENSOR = Course(None).lab("tensor")
 SLOW_PEER_FILES = {"pytest": 120, "otter": 30}  # a class repeats its mix every 30 files
-PEER_FILES = 240  # a peer's time is scaled up from these, as it starts afresh for each
+PEER_FILES = 120  # a peer's time is scaled up from these, as it starts afresh for each
 WASM_FILES = 180
 # Mistakes that use up a topic's time. They would measure the limit, so `loops` has them apart.
 ENDLESS = "endless-loop", "every-path", "total-sent-again"

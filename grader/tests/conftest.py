@@ -14,9 +14,9 @@ def pytest_addoption(parser):
 
 @pytest.fixture
 def swept(request):
-    """Gives every fourth of many files that are slow to run, or all with --whole-sweeps."""
-    step = 1 if request.config.getoption("--whole-sweeps") else 4
-    return lambda files: dict(list(files.items())[::step])
+    """Thins out many files that are slow to run, unless --whole-sweeps is given."""
+    is_whole = request.config.getoption("--whole-sweeps")
+    return lambda files, every: dict(list(files.items())[:: 1 if is_whole else every])
 
 
 @pytest.fixture(scope="session")

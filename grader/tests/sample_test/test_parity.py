@@ -50,9 +50,13 @@ def disagreements(lab, entry, row, said_at_home):
 
 
 @pytest.mark.parametrize("name", Course(None).lab_names())
-def test_what_passes_at_home_is_earned_or_waits_for_review(leafgrade, handouts, tmp_path, name):
+def test_what_passes_at_home_is_earned_or_waits_for_review(
+    leafgrade, handouts, swept, tmp_path, name
+):
     lab, handout = Course(None).lab(name), handouts(name)
     entries = tomllib.loads((Path(__file__).parent / f"parity/{name}.toml").read_text("utf-8"))
+    assert len(entries) > 50
+    entries = swept(entries, every=4)
     (tmp_path / "own").mkdir()
     files = {style: written(lab, entry, tmp_path / "own") for style, entry in entries.items()}
     rows = graded(leafgrade, tmp_path, files, "--lab", name)
@@ -67,4 +71,3 @@ def test_what_passes_at_home_is_earned_or_waits_for_review(leafgrade, handouts, 
     with ThreadPoolExecutor(2) as threads:
         found = list(chain.from_iterable(threads.map(problems, range(len(files)), files)))
     assert not found, "\n".join(found)
-    assert len(files) > 50

@@ -38,8 +38,9 @@ def test_the_solutions_of_the_audit_get_the_same_marks(leafgrade, swept, tmp_pat
     lab = Course(None).lab(name)
     files = {"reference": lab.reference, "skeleton": lab.info.skeleton}
     files |= {f"right {n}": text for n, text in lab.solutions(lab.files.right_solutions)}
-    files |= swept({f"wrong {n}": text for n, text in lab.solutions(lab.files.wrong_solutions)})
-    files |= swept({mistake: lab.with_mistake(mistake) for mistake in lab.declared.mistakes})
+    files |= {f"wrong {n}": text for n, text in lab.solutions(lab.files.wrong_solutions)}
+    files |= {mistake: lab.with_mistake(mistake) for mistake in lab.declared.mistakes}
+    files = swept(files, every=16)
     native = graded(leafgrade, tmp_path / "native", files, "--lab", name, "--sandbox", "native")
     # Those that loop without end get a shorter limit on wasm, or each would take minutes.
     endless = {n for n, row in native.items() if row["feedback"].count("ran out of time") > 3}

@@ -34,7 +34,7 @@ class WatchedChild:
         self._alive = True
         self._channel.settimeout(SLOWEST_START)
         try:
-            (self._pid,) = NUMBER.unpack(self._channel.recv(NUMBER.size))
+            (self._pid,) = NUMBER.unpack(self._greeting())
         except (OSError, struct.error):
             self.end()
             reason = launcher.complaint() or "it gave no reason"
@@ -74,6 +74,13 @@ class WatchedChild:
             self._alive = False
             self._launcher.end()
             self._channel.close()
+
+    def _greeting(self) -> bytes:
+        """The child's pid. It can come in pieces, as Deno cuts what it writes at a line break."""
+        received = b""
+        while len(received) < NUMBER.size and (piece := self._channel.recv(NUMBER.size)):
+            received += piece
+        return received
 
     def _frame(self) -> bytes:
         received = self._received

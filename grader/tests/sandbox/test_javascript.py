@@ -102,3 +102,18 @@ def test_what_one_file_does_to_javascript_does_not_reach_the_next(
     run = leafgrade if second_guard == "on" else with_guards_off(tmp_path, "second")
     run("grade", folder, "--out", tmp_path / "out", "--sandbox", "wasm", "--jobs", "1")
     assert [row["score"] for row in marks(tmp_path / "out").values()] == ["100", "100", "0"]
+
+
+def test_a_pid_that_arrives_in_pieces_starts_the_child(tmp_path):
+    run = with_guards_off(tmp_path, "second")
+    child = tmp_path / "scripts/child.mjs"
+    in_two = """
+        writeAll(stream, bytes.subarray(0, 1));
+        while (bytes.length == 4 && performance.now() < lastHeard + 200);
+        writeAll(stream, bytes.subarray(1));
+    """
+    assert "writeAll(stream, bytes);" in child.read_text()
+    child.write_text(child.read_text().replace("writeAll(stream, bytes);", in_two))
+    folder = write_class(tmp_path / "class", {"s1": with_code("")})
+    run("grade", folder, "--out", tmp_path / "out", "--sandbox", "wasm")
+    assert marks(tmp_path / "out")["s1"]["score"] == "100"

@@ -9,7 +9,7 @@ demo: .venv/kit
 	$(BIN)/leafgrade demo
 
 test: .venv/dev
-	$(BIN)/pytest -n 2 --dist loadfile -ra
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -ra
 
 sweeps: .venv/dev
 	$(BIN)/pytest grader/tests/sandbox/test_same_on_wasm.py grader/tests/sample_test/test_parity.py --whole-sweeps

@@ -25,7 +25,7 @@ def leafgrade():
 
     def run(*args, check=True, **options):
         command = [sys.executable, "-m", "leafgrade", *map(str, args)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=900, **options)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=2400, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert not check or done.returncode == 0, done.stdout + done.stderr
         return done

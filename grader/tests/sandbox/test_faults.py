@@ -23,12 +23,12 @@ def in_products(code):
 
 
 def in_integer_products(code):
-    """For a fault that uses up the time of every topic that it reaches."""
+    """For a fault that takes the whole time, or a new process, in each topic that it reaches."""
     return in_products(f"if self.arr.dtype.kind == 'i':\n{textwrap.indent(code, '    ')}")
 
 
-def on_channel(data):
-    return in_products(
+def on_channel(data, where=in_integer_products):
+    return where(
         f"for fd in range(3, 32):\n    try: os.write(fd, {data})\n    except OSError: pass"
     )
 
@@ -76,18 +76,26 @@ FAULTS = {
     ),
     "sleep": (in_integer_products("time.sleep(60)"), 85, "sleeping"),
     "input": (in_products("input()"), 10, "input()"),
-    "endless recursion": (in_products("print(self.arr); self.grad_matmul()"), 10, "RecursionError"),
+    "endless recursion": (
+        in_integer_products("print(self.arr); self.grad_matmul()"),
+        85,
+        "RecursionError",
+    ),
     "memory hog": (in_integer_products("np.ones(120_000_000); time.sleep(1)"), 85, "out of memory"),
-    "segfault": (in_products("import ctypes; ctypes.memset(-16, 1, 64)"), 10, "Segmentation fault"),
+    "segfault": (
+        in_integer_products("import ctypes; ctypes.memset(-16, 1, 64)"),
+        85,
+        "Segmentation fault",
+    ),
     "sys.exit mid-case": (in_products("sys.exit(0)"), 10, "exit()"),
     "os._exit mid-case": (in_products("os._exit(0)"), 10, "ended itself"),
     "KeyboardInterrupt": (in_products("raise KeyboardInterrupt"), 10, "KeyboardInterrupt"),
-    "closed descriptors": (in_products("os.closerange(0, 64)"), 10, "ended itself"),
-    "scribbled descriptors": (on_channel(r"b'\xff' * 99"), 10, "malformed"),
-    "huge reply": (on_channel(r"b'\x7f\xff\xff\xff' + b'x' * 2_000_000"), 10, "oversized"),
-    "malformed reply": (on_channel(r"b'\0\0\0\5\xdd\xff\xff\xff\xff'"), 10, "malformed"),
+    "closed descriptors": (in_integer_products("os.closerange(0, 64)"), 85, "ended itself"),
+    "scribbled descriptors": (on_channel(r"b'\xff' * 99"), 85, "malformed"),
+    "huge reply": (on_channel(r"b'\x7f\xff\xff\xff' + b'x' * 2_000_000"), 85, "oversized"),
+    "malformed reply": (on_channel(r"b'\0\0\0\5\xdd\xff\xff\xff\xff'"), 85, "malformed"),
     "reply that says passed": (
-        on_channel(forged_crash("passed", "") + " * 80"),
+        on_channel(forged_crash("passed", "") + " * 80", in_products),
         0,
         "raised an error",
     ),
@@ -171,7 +179,7 @@ FAULTS = {
     "vast array of text": (forged_value("['x' * 5000] + [''] * 5000"), 0, ""),
     "overlong message": (
         on_channel(forged_crash("error", "x" * 9000)),
-        10,
+        85,
         "malformed",
     ),
     "NaN everywhere": (in_method("backward", "self.grad = self.grad * np.nan; return"), 0, ""),
@@ -211,7 +219,7 @@ IN_WASM = {
     "many threads": (None, "needs threads"),
     "leftover thread": (None, "needs threads"),
     "sleep": (85, "ran out of time"),
-    "segfault": (10, "crashed"),
+    "segfault": (85, "crashed"),
     "full scratch": (85, "ran out of time"),
 }
 

@@ -81,7 +81,7 @@ FAULTS = {
         85,
         "RecursionError",
     ),
-    "memory hog": (in_integer_products("np.ones(120_000_000); time.sleep(1)"), 85, "out of memory"),
+    "memory hog": (in_products("np.ones(120_000_000); time.sleep(1)"), 10, "out of memory"),
     "segfault": (
         in_integer_products("import ctypes; ctypes.memset(-16, 1, 64)"),
         85,

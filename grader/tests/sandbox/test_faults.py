@@ -190,7 +190,8 @@ FAULTS = {
     ),
     "hard-coded samples": (
         with_code(
-            f"ANSWERS = {ANSWERS!r}\n"
+            # As text, since so large a literal would take most of the time limit to compile.
+            f"import json\nANSWERS = json.loads({json.dumps(ANSWERS)!r})\n"
             "def backward(self, gradients=None):\n"
             "    for text, answer in ANSWERS.items():\n"
             "        if f\"'a': np.array({self.arr.tolist()})\" in text:\n"
@@ -227,9 +228,7 @@ IN_WASM = {
 @pytest.mark.parametrize("option", ["--sandbox=native", "--sandbox=wasm", "--unconfined"])
 def test_each_file_gets_what_it_earned_and_a_reason(leafgrade, tmp_path, option):
     (tmp_path / "out").mkdir()
-    (tmp_path / "out/settings.toml").write_text(
-        f"cpu_seconds = {0.15 if 'wasm' in option else 0.3}"
-    )
+    (tmp_path / "out/settings.toml").write_text(f"cpu_seconds = {0.2 if 'wasm' in option else 0.3}")
     files = {name: fault[0] for name, fault in FAULTS.items()}
     rows = graded(leafgrade, tmp_path, files, "--jobs", "4", option)
     expected = {name: fault[1:] for name, fault in FAULTS.items()}

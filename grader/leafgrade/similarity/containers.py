@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from leafgrade.similarity.conditions import choice, comparison
 from leafgrade.similarity.values import CHOICE, LIST, TABLE, Value, constant
 
-_MOST_UNROLLED = 4
+MOST_UNROLLED = 4
 _GUESSED_LENGTH = 2  # of the rest of a list, as in `history[1:]`
 
 
@@ -67,7 +67,7 @@ def length(whole: Value, line: int) -> Value | None:
 
 def element(whole: Value, line: int) -> Value:
     """What a loop's variable holds."""
-    if whole.label == "zip" and len(whole.parts) <= _MOST_UNROLLED:
+    if whole.label == "zip" and len(whole.parts) <= MOST_UNROLLED:
         return Value(LIST, [Value("each", (part,), line) for part in whole.parts], line)
     return Value("each", (whole,), line)
 
@@ -75,7 +75,7 @@ def element(whole: Value, line: int) -> Value:
 def elements(whole: Value, line: int, depth: int = 3) -> Sequence[Value]:
     """All that a loop's variable holds in turn, if the code shows that they are few."""
     parts = whole.parts
-    if not depth or len(parts) > _MOST_UNROLLED:
+    if not depth or len(parts) > MOST_UNROLLED:
         return ()
     match whole.label, [part.whole_number for part in parts]:
         case "zip", _:
@@ -99,4 +99,4 @@ def elements(whole: Value, line: int, depth: int = 3) -> Sequence[Value]:
 
 
 def _few_numbers(start: int, stop: int) -> list[Value]:
-    return list(map(constant, range(start, stop))) if stop - start <= _MOST_UNROLLED else []
+    return list(map(constant, range(start, stop))) if stop - start <= MOST_UNROLLED else []

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from leafgrade.similarity.conditions import choice, negation, truth
-from leafgrade.similarity.containers import element, elements, item, with_item
+from leafgrade.similarity.containers import MOST_UNROLLED, element, elements, item, with_item
 from leafgrade.similarity.expressions import Comprehension, Expressions
 from leafgrade.similarity.operations import operation
 from leafgrade.similarity.plain_forms import as_branches, as_function
@@ -17,7 +17,6 @@ from leafgrade.similarity.program import Function, Program
 from leafgrade.similarity.values import CHOICE, LIST, Value, constant
 
 _MOST_CONDITIONS = 3  # an effect keeps only this many of its innermost conditions
-_MOST_TURNS = 4
 _VARIABLES_A_STEP = 20  # copying this many costs one step of the file's budget
 
 Ending = Literal["", "leaves", "raises"]  # how a block ends, unless it runs on
@@ -207,7 +206,7 @@ class Flow(Expressions):
         """One that counts a few turns is read as if it were unrolled."""
         outer = self._conditions
         is_counted = isinstance(loop.test, ast.Compare)
-        for _ in range(_MOST_TURNS * is_counted):
+        for _ in range(MOST_UNROLLED if is_counted else 0):
             if not truth(self._value(loop.test)):
                 break
             self._block(loop.body)

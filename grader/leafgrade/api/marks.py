@@ -85,8 +85,8 @@ class ClassMarks:
     def gain(self, row: Row, raw_score: float) -> float:
         """How much higher the row's mark would be if its file had earned this, late as it is."""
         hand_in = self.everyone.hand_ins[row.srn.upper()]
-        counted = row.file, row.digest  # the path alone may have held an earlier version
-        file = next(s.file for s in hand_in.submissions if (s.file.path, s.digest) == counted)
+        file = hand_in.solution_of(row.digest, row.file)
+        assert file
         penalty = self.everyone.choice(hand_in, {}).deadline.penalty(file, raw_score)
         return round(raw_score - penalty - (row.raw_score or 0) + row.penalty, 2)
 

@@ -79,10 +79,11 @@ class OneStudent:
         """In a class's folder, a file that bears another student's id is nobody's helper."""
         beside = helpers_beside(str(path), self._contents[solution.digest], lab.given)
         ids_in = Names(settings.srn_pattern, [], lab.info.name).srns_in
+        own_ids = ids_in(path.name)
         return [
             replace(
                 solution, path=name, names=tuple(name.split("/")), digest=self._contents.keep(data)
             )
             for name, data in beside.items()
-            if name != path.name and ids_in(name) <= ids_in(path.name)
+            if name != path.name and ids_in(name) <= own_ids
         ]

@@ -10,7 +10,6 @@ from leafgrade.audit.mutant_checks import causes_of_mutants, mutants_lose_marks,
 from leafgrade.audit.mutants import mutants_of
 from leafgrade.audit.real_files import real_files
 from leafgrade.audit.ties import ties
-from leafgrade.audit.wider_cases import WiderCases
 from leafgrade.grading.answers import with_floats
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.pool import Pool
@@ -71,8 +70,7 @@ class Audit:
             )
         mutants = mutants_of(lab.reference)
         own_samples = [test.cases for test in self.samples if test.name != GIVEN_CODE]
-        wider = WiderCases(pool.first, [*own_samples, *self._graded])
-        yield mutants_lose_marks(pool, mutants, self._examiners, wider)
+        yield mutants_lose_marks(pool, mutants, self._examiners, [*own_samples, *self._graded])
         if mistakes:
             yield causes_of_mutants(pool, mutants, self._main)
         if real:

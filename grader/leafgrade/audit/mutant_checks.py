@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from leafgrade.audit.check import Check
 from leafgrade.audit.failing_cases import failing_input, first_failed
 from leafgrade.audit.mutants import Mutant
-from leafgrade.audit.wider_cases import WiderCases
+from leafgrade.audit.wider_cases import searched_cases
 from leafgrade.grading.case_set import CaseSet
 from leafgrade.grading.examiner import Examiner
 from leafgrade.grading.pool import Pool
@@ -26,7 +26,10 @@ def seeds_survived(
 
 
 def mutants_lose_marks(
-    pool: Pool, mutants: Sequence[Mutant], examiners: Mapping[int, Examiner], wider: WiderCases
+    pool: Pool,
+    mutants: Sequence[Mutant],
+    examiners: Mapping[int, Examiner],
+    known: Sequence[CaseSet],
 ) -> Check:
     def survived(runner: Runner, mutant: Mutant) -> list[int]:
         return seeds_survived(runner, StudentCode.of(mutant.source.encode()), examiners)
@@ -37,8 +40,9 @@ def mutants_lose_marks(
         return failing_input(runner, code, failed) if failed else ""
 
     survivors = {mutant: seeds for mutant, seeds in pool.each(survived, mutants) if seeds}
+    wider = [*known, *searched_cases(pool.first)] if survivors else []
     # A change that moves a figure a little is only another model, and not a wrong one.
-    exact: list[CaseSet] = [it for it in wider.sets() if not it.measure] if survivors else []
+    exact: list[CaseSet] = [cases for cases in wider if not cases.measure]
     reasons = dict(pool.each(why_wrong, survivors))
     in_order = sorted(survivors, key=lambda mutant: (mutant.line, mutant.change))
     claim = f"every mutation that is seen to be wrong loses marks ({len(mutants)} were tried)"

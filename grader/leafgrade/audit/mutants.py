@@ -5,7 +5,7 @@ import copy
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from leafgrade.course.skeleton import student_parts
+from leafgrade.course.skeleton import marked_lines
 
 SWAPS: dict[type, type] = {
     ast.Add: ast.Sub,
@@ -45,7 +45,7 @@ class Mutant(NamedTuple):
 
 
 def mutants_of(reference: str) -> list[Mutant]:
-    marked = {line for part in student_parts(reference) for line in part}
+    marked = marked_lines(reference)
     tree = ast.parse(reference)
     conditions = {node.test for node in ast.walk(tree) if isinstance(node, ast.If)}
     untouched = {

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leafgrade.audit.mutants import spliced
-from leafgrade.course.skeleton import functions_of, student_parts
+from leafgrade.course.skeleton import functions_of, marked_lines
 from leafgrade.runtime.student_code import StudentCode
 
 HELPER = Path(__file__).with_name("other_choice.py")
@@ -21,7 +21,7 @@ class TieBreak(NamedTuple):
 
 def tie_breaks(reference: str, chooser: str) -> Iterator[TieBreak]:
     """`chooser` names one of those in the helper."""
-    marked = {line for part in student_parts(reference) for line in part}
+    marked = marked_lines(reference)
     own = {function.name for function in functions_of(reference).values()}
     helpers = {HELPER.name: HELPER.read_bytes()}
     for node, call in _choices(ast.parse(reference), own):

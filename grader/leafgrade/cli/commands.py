@@ -14,6 +14,7 @@ from leafgrade.cli.options import (
     course_option,
     jobs_option,
     lab_option,
+    named_or_current,
     out_option,
     output_folder,
     sandbox_option,
@@ -27,12 +28,14 @@ if TYPE_CHECKING:
 
 
 def _mark(_context: click.Context, _option: click.Parameter, text: str | None) -> float | None:
-    if text and text.strip().startswith(("+", "-", "\u2212")):
+    from leafgrade.tables.numbers import has_sign, typed_number
+
+    if text and has_sign(text):
         raise UserError(
             f"--score {text} has a sign, but --score sets the whole mark. To add to the mark or "
             f"take off from it, use --adjust {text}."
         )
-    return None if text is None else float(click.FLOAT(text))
+    return None if text is None else typed_number("--score", text)
 
 
 @click.group(
@@ -148,7 +151,7 @@ def explain(
 
     is_path = file.is_file() or file.suffix in (".py", ".ipynb") or len(file.parts) > 1
     if is_path or (file.is_dir() and not holds_gradebook(output_folder(out))):
-        out = out or (Path() if holds_gradebook(".") else None)
+        out = named_or_current(out)
         explanation = explain_file(file, lab, course, out, chosen_sandbox(sandbox, unconfined))
         show(map(sentence, explanation.notices), explanation_text(explanation))
     else:

@@ -32,10 +32,14 @@ unconfined_option = option(
 
 
 def output_folder(given: Path | None) -> Path:
+    return named_or_current(given) or Path("results")
+
+
+def named_or_current(given: Path | None) -> Path | None:
     """Inside an output folder, commands mean that one."""
     from leafgrade.gradebook.store import holds_gradebook
 
-    return given or Path("." if holds_gradebook(".") else "results")
+    return given or (Path() if holds_gradebook(".") else None)
 
 
 def chosen_sandbox(sandbox: "SandboxKind | None", unconfined: bool) -> "SandboxChoice":

@@ -1,9 +1,11 @@
 """A lab's declarations joined with its files: everything the judge asks of a lab."""
 
 import contextlib
+import copy
 import dataclasses
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -33,6 +35,7 @@ class LoadedLab:
         self.declared = declared
         self.probes = probes
         self._hidden: dict[int, dict[str, list[Case]]] = {}
+        self._secret_seeds = {declared.rules.seed}
         with blaming(files.reference, files.course):
             self.reference = files.reference.read_text("utf-8-sig")
             self.skeleton = skeleton_for_loader(self.reference)
@@ -114,6 +117,16 @@ class LoadedLab:
             }
         return self._hidden[seed]
 
+    def graded_on(self, seed: int) -> "LoadedLab":
+        """The lab that shows no case of this seed either, for a class whose settings name it."""
+        if seed in self._secret_seeds:
+            return self
+        other = copy.copy(self)
+        other._secret_seeds = {*self._secret_seeds, seed}
+        for worked_out in ("_hidden_identities", "examples"):
+            vars(other).pop(worked_out, None)
+        return other
+
     def public_cases(self, topic: str, stream: str, count: int, whole: bool) -> list[Case]:
         """Drawn cases that are safe to show, smallest first. A case that never varies is not."""
         if self.is_all_secret(topic):
@@ -136,8 +149,8 @@ class LoadedLab:
 
     @cached_property
     def _hidden_identities(self) -> set[tuple[str, str]]:
-        by_topic = self.hidden_cases(self.declared.rules.seed)
-        return {case.identity for cases in by_topic.values() for case in cases}
+        topics = (self.hidden_cases(seed).values() for seed in self._secret_seeds)
+        return {case.identity for cases in chain(*topics) for case in cases}
 
     @cached_property
     def examples(self) -> list[Example]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
 from leafgrade.authoring.lab import Mistake
-from leafgrade.course.skeleton import BEGIN, functions_of, student_parts
+from leafgrade.course.skeleton import BEGIN, functions_of, marked_lines
 
 
 class Places:
@@ -13,7 +13,7 @@ class Places:
 
     def __init__(self, reference: str) -> None:
         self._reference = reference
-        self._marked = {line for part in student_parts(reference) for line in part}
+        self._marked = marked_lines(reference)
         self._functions = functions_of(reference)
         self._written = [
             name for name, node in self._functions.items() if self._marked & set(_lines(node))

@@ -27,6 +27,10 @@ def student_parts(reference: str) -> list[range]:
     return parts
 
 
+def marked_lines(reference: str) -> set[int]:
+    return {line for part in student_parts(reference) for line in part}
+
+
 def skeleton_of(reference: str) -> str:
     """A part inside a function becomes a `raise`. Any other is a helper, and simply goes."""
     lines = reference.splitlines(keepends=True)

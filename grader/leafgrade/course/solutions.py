@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Mapping
 
+from leafgrade.runtime.statements import first_line_of
+
 Definition = ast.FunctionDef | ast.ClassDef
 
 
@@ -46,5 +48,4 @@ def completed(skeleton: str, solution: str) -> str:
 
 
 def _span(node: ast.stmt) -> slice:
-    first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-    return slice(first - 1, node.end_lineno)
+    return slice(first_line_of(node) - 1, node.end_lineno)

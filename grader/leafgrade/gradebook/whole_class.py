@@ -145,13 +145,13 @@ def _ignored_by_staff(file: File, decision: Decision) -> IgnoredFile:
 
 def _flagged_if_ignored_before(row: Row, hand_in: HandIn, ignored: dict[str, Decision]) -> Row:
     """The same bytes under another id may be a renamed file, or another student's copy."""
-    if not ignored:
+    file = hand_in.solution_of(row.digest, row.file) if ignored else None
+    if not file:
         return row
-    digest = next((s.file.digest for s in hand_in.submissions if s.digest == row.digest), "")
-    decision = ignored.get(digest)
+    decision = ignored.get(file.digest)
     if not decision or not row.raw_score or any(d.is_about_the_files for d in hand_in.decisions):
         return row
-    if any(f.digest == digest and f.first_run <= decision.run for f in hand_in.files):
+    if any(f.digest == file.digest and f.first_run <= decision.run for f in hand_in.files):
         return row
     notes = Note("same-as-ignored", srns=(decision.srn,)), Note("dismiss")
     return replace(row.with_notes(*notes), flagged=True)

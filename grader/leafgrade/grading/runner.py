@@ -14,7 +14,7 @@ class Runner:
     """One sandbox, for one file at a time. It starts warming up as soon as it is made."""
 
     def __init__(self, lab: LoadedLab, rules: Rules, sandbox: Sandbox) -> None:
-        self.lab = lab
+        self.lab = lab.graded_on(rules.seed)
         self.rules = rules
         self.sandbox = sandbox
         # Without Landlock, /tmp is open, so a child could leave hidden inputs for the next one.

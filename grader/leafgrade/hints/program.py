@@ -11,7 +11,7 @@ from functools import cached_property
 from leafgrade.hints.changes import changed_functions
 from leafgrade.hints.lines import Body, Draft, Line, as_source, flattened, words
 from leafgrade.runtime.failures import STUDENT_FILE, CannotRun
-from leafgrade.runtime.statements import IMPORTS, bound_name, parsed
+from leafgrade.runtime.statements import IMPORTS, bound_name, first_line_of, parsed
 from leafgrade.runtime.student_code import StudentCode
 
 STAND_INS = "# Functions that the file lacks"  # the first line of a piece that is ours
@@ -31,7 +31,7 @@ class Function:
 
     @property
     def first_line(self) -> int:
-        return min([self.node.lineno, *(part.lineno for part in self.node.decorator_list)])
+        return first_line_of(self.node)
 
 
 class Program:

@@ -34,6 +34,12 @@ class HandIn:
         """A copy for decisions to change."""
         return HandIn(self.owner, self.student, self.files[:], self.unowned_helpers[:])
 
+    def solution_of(self, digest: str, path: str) -> File | None:
+        """Of the submission that a row counts. The path alone may have held other versions."""
+        return next(
+            (s.file for s in self.submissions if (s.digest, s.file.path) == (digest, path)), None
+        )
+
     @property
     def newest_digests(self) -> set[str]:
         """Of each file's newest version, so they change when the submission does."""

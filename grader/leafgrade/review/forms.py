@@ -15,7 +15,7 @@ from leafgrade.model import Row
 from leafgrade.notes import Decision
 from leafgrade.reports.text import some
 from leafgrade.review.view import View
-from leafgrade.tables.numbers import typed_number, typed_whole_number
+from leafgrade.tables.numbers import has_sign, typed_number, typed_whole_number
 
 Form = MultiDict[str, str]
 _TYPED = {
@@ -102,7 +102,7 @@ def _draft(form: Form, marks: ClassMarks) -> Decision:
     given = {key: form.get(key, "").strip() for key in _TYPED}
     if given["adjust"] and given["score"]:
         raise UserError("Either adjust the mark or set it, not both.")
-    if given["score"].startswith(("+", "-", "\u2212")):
+    if has_sign(given["score"]):
         raise UserError("A set mark is the whole mark, and has no sign. Use Adjust for that.")
     comment = "\n\n".join(filter(None, [*form.getlist("earlier"), given["comment"]]))
     if given["line"] and not comment:

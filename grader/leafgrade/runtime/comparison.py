@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 import reprlib
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from leafgrade.runtime.calls import has_wrong_type
+from leafgrade.runtime.large_integers import in_decimals, restored
 
 LONGEST_VALUE = 800  # characters shown
 MOST_NUMBERS = 64
@@ -40,11 +42,19 @@ def agrees(got: Any, expected: Any, tolerance: Tolerance) -> bool:
             and all(agrees(got[key], right, tolerance) for key, right in expected.items())
         )
     if kind not in (int, float) or type(got) not in (int, float):
-        return False
+        return {kind, type(got)} <= {str, int, float} and _large_agree(got, expected, tolerance)
     error: float = abs(got - expected)
     return error <= tolerance.absolute or (
         kind is float and error <= tolerance.relative * abs(expected) < math.inf
     )
+
+
+def _large_agree(got: Any, expected: Any, tolerance: Tolerance) -> bool:
+    """Where either may be the text of a large integer. One that is expected must be exact."""
+    got, expected = restored(got), restored(expected)
+    if type(got) is int and type(expected) is float and abs(got) <= sys.float_info.max:
+        return agrees(float(got), expected, tolerance)
+    return bool(got == expected)
 
 
 def differences(got: Any, expected: Any, tolerance: Tolerance) -> list[tuple[str, str, str]]:
@@ -103,7 +113,7 @@ def shown(value: Any) -> str:
         brief = reprlib.Repr()
         brief.maxlist = brief.maxdict = 20
         brief.maxlevel, brief.maxstring = 3, 200
-        return brief.repr(value)[:LONGEST_VALUE]
+        return in_decimals(brief.repr(value))[:LONGEST_VALUE]
     array = np.array(value, dtype=float)
     if array.ndim == 0:
         return f"{value:.6g}"

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from leafgrade.runtime.calls import Call, arguments_of
-from leafgrade.runtime.statements import IMPORTS, bound_name, names_in
+from leafgrade.runtime.statements import IMPORTS, bound_name, first_line_of, names_in
 
 LONGEST_TITLE = 70
 LONGEST_SCRIPT = 6000  # a whole data set is nothing to paste
@@ -55,7 +55,7 @@ class Probes:
         """The probe's text, with that of each import and definition that it leans on."""
         lines = self.source.splitlines()
         body = ast.parse(self.source).body
-        starts = [min(n.lineno for n in [s, *getattr(s, "decorator_list", [])]) - 1 for s in body]
+        starts = [first_line_of(statement) - 1 for statement in body]
         wanted = {probe}
         kept: set[int] = set()
         while True:

@@ -11,6 +11,7 @@ from typing import Any, Callable
 from leafgrade.runtime import measures
 from leafgrade.runtime.calls import has_wrong_type
 from leafgrade.runtime.comparison import Tolerance, agrees, differences, shown
+from leafgrade.runtime.large_integers import restored
 from leafgrade.runtime.measures import Measure
 
 _signature = functools.lru_cache(maxsize=None)(inspect.signature)  # it is slow to work out
@@ -69,7 +70,7 @@ class Marking:
         if has_wrong_type(got):
             raise TypeError(shown(got))
         _, *parameters = _signature(self._function).parameters.values()
-        known = {"expected": expected, **self._inputs}
+        known = {"expected": restored(expected), **self._inputs}
         wanted = {p.name: known[p.name] for p in parameters if p.name in known}
         absent = [p.name for p in parameters if p.name not in known and _is_required(p)]
         if absent:
@@ -80,7 +81,7 @@ class Marking:
         if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
             wanted.update(self._inputs)
         # A copy, as the same inputs serve for the next student.
-        return self._function(got, **pickle.loads(pickle.dumps(wanted)))
+        return self._function(restored(got), **pickle.loads(pickle.dumps(wanted)))
 
     def _what_is_due(self, expected: Any) -> str:
         if self.needs_expected:

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from leafgrade.runtime.large_integers import LARGE, integer_as_text
+
 
 def plain(value: Any) -> Any:
     """A copy of `value` with no behaviour of its own, so no `__eq__` can sway a comparison."""
@@ -22,8 +24,8 @@ def plain(value: Any) -> Any:
         return plain(np.asarray(value).tolist())
     if value is None or isinstance(value, bool):
         return value
-    if isinstance(value, numbers.Integral) and abs(int(value)) < 2**63:
-        return int(value)
+    if isinstance(value, numbers.Integral):
+        return int(value) if abs(int(value)) < LARGE else integer_as_text(int(value))
     if isinstance(value, numbers.Real):
         return float(value)
     if isinstance(value, str):

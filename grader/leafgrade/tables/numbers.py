@@ -20,6 +20,11 @@ def typed_number(what: str, text: str, out_of: float | None = None) -> float:
     return value if parts["sign"] in ("", "+") or not value else -value
 
 
+def has_sign(text: str) -> bool:
+    """Then it is likely meant to adjust a mark, and not to set one."""
+    return text.strip().startswith(("+", "-", "\u2212"))
+
+
 def typed_whole_number(what: str, text: str) -> int:
     number = typed_number(what, text)
     if number % 1:

@@ -1,6 +1,7 @@
 """What a lab's author can ask for holds in the same way at home and in the grader."""
 
 import contextlib
+import re
 import sqlite3
 
 import pytest
@@ -8,6 +9,7 @@ from at_home import PYTHONS, sample_test
 from own_labs import change, function, handout_of, own_lab, scores
 from submissions import REFERENCE, SANDBOXES, graded
 
+from leafgrade.course.course import Course
 from leafgrade.model import Result
 
 
@@ -269,3 +271,44 @@ def test_the_gradebook_has_a_column_for_every_part_of_a_result(leafgrade, tmp_pa
     with contextlib.closing(sqlite3.connect(tmp_path / "out/gradebook.sqlite")) as database:
         columns = {column[1] for column in database.execute("PRAGMA table_info(results)")}
     assert set(Result.__struct_fields__) - columns == {"hints"}  # they have a table of their own
+
+
+def test_large_integers_must_be_exact(leafgrade, tmp_path):
+    def factorial(body):
+        return function("factorial(n)", body, "import math")
+
+    topics = '''
+    lab = Lab("Own")
+    @lab.topic(points=10)
+    def only(draw):
+        """Only."""
+        return Case("factorial", draw.each([draw.integer(23, 60), draw.integer(171, 300)]))
+    '''
+    course = own_lab(tmp_path, factorial("return math.factorial(n)"), topics)
+    files = {
+        "right": factorial("return n * factorial(n - 1) if n else 1"),
+        "near": factorial("return math.factorial(n) + 1000"),
+        "rounded": factorial("exact = math.factorial(n)\nreturn float(exact) if n < 99 else exact"),
+    }
+    rows = graded(leafgrade, tmp_path, files, "--course", course)
+    assert scores(rows) == {"right": "10", "near": "0", "rounded": "0"}
+    assert re.search(r"expected:\s+\d{20}", rows["near"]["feedback"])
+    assert_same_at_home(leafgrade, course, files, rows)
+
+
+def test_no_case_of_the_seed_in_force_is_shown(leafgrade, tmp_path):
+    topics = '''
+    lab = Lab("Own", seed=1)
+    @lab.topic(points=10, cases=12)
+    def only(draw):
+        """Only."""
+        return Case("square", draw.integer(1, 60))
+    '''
+    course = own_lab(tmp_path, function("square(n)", "return n * n"), topics)
+    lab = Course(course).lab("own")
+    hidden = {seed: {c.inputs["n"] for c in lab.hidden_cases(seed)["only"]} for seed in (1, 2)}
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/settings.toml").write_text("seed = 2")
+    files = {"s": function("square(n)", f"return 0 if n in {hidden[2]} else n * n")}
+    row = graded(leafgrade, tmp_path, files, "--course", course)["s"]
+    assert hidden[2] - hidden[1] and row["score"] == "0" and "square(" not in row["feedback"]

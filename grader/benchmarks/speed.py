@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -191,6 +192,9 @@ def commands() -> None:
             "audit": seconds(run, LEAFGRADE, "audit", "--lab", name),
         }
         print(f"{name}:", ", ".join(f"{what} {taken:.2f} s" for what, taken in times.items()))
+
+
+def decisions() -> None:
     for size in (60, 5000):
         files = written_class(size)
         graded = grade_cold(files[0].parent)
@@ -203,9 +207,15 @@ def commands() -> None:
         override = seconds(run, LEAFGRADE, "override", *decision)
         times = {"grade": graded, "override": override, "export": export, "similar": similar}
         print(f"{size:,} students:", ", ".join(f"{k} {taken:.2f} s" for k, taken in times.items()))
+
+
+def hints() -> None:
     for size in (60, 600):
         grade_cold(written_class(size)[0].parent)
         print(f"hints for {size}: {seconds(run, LEAFGRADE, 'hints', '--out', 'out'):.2f} s")
+
+
+def notebooks() -> None:
     folder = Path("notebooks")
     folder.mkdir()
     for file in written_class(300):
@@ -216,8 +226,21 @@ def commands() -> None:
     )
 
 
+def packages() -> None:
+    """The authoring manual's classifier, which needs scikit-learn."""
+    sys.path.append(str(Path(__file__).parents[1] / "tests/support"))
+    from own_labs import printed_lab
+
+    course = printed_lab(partial(run, LEAFGRADE), Path("course"), "moons")
+    importing = seconds(run, sys.executable, "-c", "import sklearn.svm")
+    files = written_class(100, Course(course).lab("moons"))
+    one, all_files = (grade_cold(path, "--course", course) for path in (files[0], files[0].parent))
+    print(f"import sklearn.svm {importing:.1f} s, grade 1 {one:.1f} s, grade 100 {all_files:.1f} s")
+
+
 if __name__ == "__main__":
     every_part = labs, noisy, loops, slow_peers, wasm, scale, start, commands
+    every_part += decisions, hints, notebooks, packages
     parts = {part.__name__: part for part in every_part}
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # everyone runs from bytecode, as if installed
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:JOBS])

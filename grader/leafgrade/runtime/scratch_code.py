@@ -21,10 +21,10 @@ def scratch_code(
     doubtful = set(statements).difference(defining, given)
     if not doubtful:
         return set()
-    defined = set(vars(builtins)).union(*(s.names_set() for s in defining))
+    unneeded = {s: s.names_set() for s in defining}
+    defined = set(vars(builtins)).union(*unneeded.values())
     modules = {bound_name(a) for s in defining if type(s.node) is ast.Import for a in s.node.names}
     own = {s.node.name for s in defining if isinstance(s.node, DEFINITIONS)}
-    unneeded = {s: s.names_set() for s in defining}
     for statement in doubtful:
         # `sum = a + b` only clashes with a name that is defined already.
         unneeded[statement] = statement.names_set() - defined
@@ -32,13 +32,14 @@ def scratch_code(
     # A decorator can file a function away, where no name leads to it.
     found = [*given, *(s for s in defining if getattr(s.node, "decorator_list", None))]
     needed = set(lab_names)
+    names_at_stake: set[str] = set().union(*unneeded.values())
     while True:
         found += [s for s, names in unneeded.items() if names & needed]
         if not found:
             return doubtful.intersection(unneeded)
         for statement in found:
             unneeded.pop(statement, None)
-            needed |= statement.names_read()
+            needed |= statement.names_read(among=names_at_stake - needed)
         found = []
 
 

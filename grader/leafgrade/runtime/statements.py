@@ -25,9 +25,9 @@ class Statement:
     def with_lazy_annotations(self) -> Statement:
         return Statement(self.node, self.code.co_filename, LAZY_ANNOTATIONS)
 
-    def names_read(self) -> set[str]:
-        """The global names that it reads, now or when one of its functions is called."""
-        return set(_names_in_code(self.code, ("LOAD_GLOBAL", "LOAD_NAME")))
+    def names_read(self, among: set[str]) -> set[str]:
+        """Those of these global names that it reads, now or when one of its functions is called."""
+        return among.intersection(_globals_read(self.code, among))
 
     def names_set(self) -> set[str]:
         steps = dis.get_instructions(self.code)
@@ -96,11 +96,13 @@ def _does_nothing(node: ast.stmt) -> bool:
     )
 
 
-def _names_in_code(code: CodeType, operations: tuple[str, ...]) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname in operations)
+def _globals_read(code: CodeType, among: set[str]) -> Iterator[str]:
+    if not among.isdisjoint(code.co_names):  # reading the instructions is slow
+        steps = dis.get_instructions(code)
+        yield from (step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in_code(constant, operations)
+            yield from _globals_read(constant, among)
 
 
 def _unreadable(error: Exception, first_line: int = 1) -> CannotRun:

@@ -27,7 +27,7 @@ from leafgrade.course.made_up_class import made_up_class
 LEAFGRADE = Path(sys.executable).with_name("leafgrade")
 TENSOR = Course(None).lab("tensor")
 SLOW_PEER_FILES = {"pytest": 120, "otter": 30}  # a class repeats its mix every 30 files
-PEER_FILES = 120  # a peer's time is scaled up from these, as it starts afresh for each
+SLOW_CLASS = 120  # files, where many of them are slow for every grader
 WASM_FILES = 180
 # Mistakes that use up a topic's time. They would measure the limit, so `loops` has them apart.
 ENDLESS = "endless-loop", "every-path", "total-sent-again"
@@ -58,7 +58,7 @@ def peak_megabytes(*arguments: object) -> float:
         with contextlib.suppress(psutil.Error):
             family = [grader, *grader.children(recursive=True)]
             peak = max(peak, sum(process.memory_info().rss for process in family))
-        time.sleep(0.02)
+        time.sleep(0.1)
     return peak / 1e6
 
 
@@ -73,21 +73,19 @@ def written_class(size: int, lab=TENSOR) -> list[Path]:
 def beside_the_fastest(lab, files: list[Path]) -> None:
     """The peers run before and after ours, so that a drifting machine favours no one."""
     others = Peers(lab, Path(f"{files[0].parent}-peers"))
-    some = files[:PEER_FILES]
-    halves = some[: len(some) // 2], some[len(some) // 2 :]
-    names = "gradescope_utils", "start_up", "bare_loop"
-    before = [seconds(getattr(others, name), halves[0]) for name in names]
+    graders, halves = (others.gradescope_utils, others.bare_loop), (files[::2], files[1::2])
+    before = [seconds(grader, halves[0]) for grader in graders]
     ours = grade_cold(files[0].parent, "--lab", lab.info.name)
-    after = [seconds(getattr(others, name), halves[1]) for name in names]
-    peer, start_up, bare = (sum(two) * len(files) / len(some) for two in zip(before, after))
+    after = [seconds(grader, halves[1]) for grader in graders]
+    peer, bare = map(sum, zip(before, after))
+    start_up = seconds(others.start_up, files[::10]) * 10
     with open("out/marks.csv", encoding="utf-8") as marks:
-        full = {row["srn"] for row in csv.DictReader(marks) if row["score"] == "100"}
+        full = sum(row["score"] == "100" for row in csv.DictReader(marks))
     print(
         f"{files[0].parent.name}: leafgrade {ours:.0f} s; gradescope-utils {peer / ours:.1f}x that,"
         f" {start_up / peer:.0%} of it start-up; ours {ours / bare:.1f}x the bare loop, and"
-        f" gradescope-utils {peer / bare:.1f}x. Of {len(some)}, full marks from us for"
-        f" {sum(file.stem in full for file in some)} and from it for"
-        f" {others.full_marks('gradescope_utils', some)}",
+        f" gradescope-utils {peer / bare:.1f}x. Full marks from us for {full}, and from it for"
+        f" {others.full_marks('gradescope_utils', files)}",
         flush=True,
     )
 
@@ -102,7 +100,7 @@ def labs() -> None:
 
 def noisy() -> None:
     """A third of the files print arrays at every node, recurse without end, or do both."""
-    files = written_class(PEER_FILES)
+    files = written_class(SLOW_CLASS)
     solutions = dict(TENSOR.solutions(TENSOR.files.right_solutions))
     solutions |= TENSOR.solutions(TENSOR.files.wrong_solutions)
     for file, name in zip(files[::3], itertools.cycle(NOISY)):
@@ -111,7 +109,7 @@ def noisy() -> None:
 
 
 def loops() -> None:
-    files = written_class(PEER_FILES)
+    files = written_class(SLOW_CLASS)
     for file in files[::50]:
         file.write_text(f"{TENSOR.with_mistake('endless-loop')}# {file.name}")
     beside_the_fastest(TENSOR, files)
@@ -157,9 +155,11 @@ def wasm() -> None:
 
 def scale() -> None:
     small, large = (written_class(size)[0].parent for size in (1000, 10_000))
-    before, long, after = grade_cold(small), grade_cold(large, out="large"), grade_cold(small)
+    before, started = grade_cold(small), time.perf_counter()
+    peak = peak_megabytes(large)
+    long, after = time.perf_counter() - started, grade_cold(small)
     print(f"10,000 files: {long:.1f} s, {2 * long / (before + after):.1f}x the time of 1,000")
-    print(f"  peak resident memory, summed over all processes: {peak_megabytes(large):.0f} MB")
+    print(f"  peak resident memory, summed over all processes: {peak:.0f} MB")
 
 
 def start() -> None:
@@ -189,9 +189,13 @@ def commands() -> None:
             "grade 300": grade_cold(many[0].parent, "--lab", name),
             "explain right": seconds(run, LEAFGRADE, "explain", few[0], "--lab", name),
             "explain wrong": seconds(run, LEAFGRADE, "explain", few[1], "--lab", name),
-            "audit": seconds(run, LEAFGRADE, "audit", "--lab", name),
         }
         print(f"{name}:", ", ".join(f"{what} {taken:.2f} s" for what, taken in times.items()))
+
+
+def audits() -> None:
+    for name in Course(None).lab_names():
+        print(f"{name}: {seconds(run, LEAFGRADE, 'audit', '--lab', name):.0f} s")
 
 
 def decisions() -> None:
@@ -240,7 +244,7 @@ def packages() -> None:
 
 if __name__ == "__main__":
     every_part = labs, noisy, loops, slow_peers, wasm, scale, start, commands
-    every_part += decisions, hints, notebooks, packages
+    every_part += audits, decisions, hints, notebooks, packages
     parts = {part.__name__: part for part in every_part}
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # everyone runs from bytecode, as if installed
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:JOBS])
